@@ -1,0 +1,131 @@
+#include "base/arena.h"
+
+enum { FIRST_CHUNK = 2048, LARGEST_CHUNK = 1 << 20, SMALL_VECTOR = 512 };
+
+/* Blocks form a ring through the arena, so that a vector's block can move. */
+typedef struct Block {
+  struct Block *previous, *next;
+} Block;
+
+typedef struct Owned {
+  struct Owned *next;
+  void *object;
+  GDestroyNotify destroy;
+} Owned;
+
+struct EspArena {
+  Block ring;
+  Owned *owned;
+  char *free;
+  gsize n_free, chunk_size, held;
+  gsize *meter;
+};
+
+EspArena *esp_arena_new(gsize *meter) {
+  EspArena *arena = g_new0(EspArena, 1);
+  arena->ring = (Block){&arena->ring, &arena->ring};
+  arena->chunk_size = FIRST_CHUNK;
+  arena->meter = meter;
+  return arena;
+}
+
+void esp_arena_free(EspArena *arena) {
+  for (const Owned *owned = arena->owned; owned != NULL; owned = owned->next)
+    owned->destroy(owned->object);
+  for (Block *block = arena->ring.next, *next; block != &arena->ring; block = next) {
+    next = block->next;
+    g_free(block);
+  }
+  if (arena->meter != NULL)
+    *arena->meter -= arena->held;
+  g_free(arena);
+}
+
+static void *adopt(EspArena *arena, Block *block, gsize growth) {
+  *block = (Block){&arena->ring, arena->ring.next};
+  block->previous->next = block->next->previous = block;
+  arena->held += growth;
+  if (arena->meter != NULL)
+    *arena->meter += growth;
+  return block + 1;
+}
+
+void *esp_arena_alloc(EspArena *arena, gsize size) {
+  size = MAX(8, (size + 7) & ~(gsize)7);
+  if (size > arena->n_free) {
+    if (size > arena->chunk_size / 4)
+      return adopt(arena, g_malloc0(sizeof(Block) + size), size);
+    arena->free = adopt(arena, g_malloc0(sizeof(Block) + arena->chunk_size), arena->chunk_size);
+    arena->n_free = arena->chunk_size;
+    arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);
+  }
+  arena->free += size;
+  arena->n_free -= size;
+  return arena->free - size;
+}
+
+/* Small vectors are cut from chunks; a large one has a block to itself, which realloc can extend in place. */
+void *esp_vec_grow(EspArena *arena, void *data, guint32 *room, gsize element_size) {
+  gsize old_size = *room * element_size;
+  g_assert(*room <= G_MAXUINT32 / 3 * 2); /* the limits on input end a run long before */
+  *room += MAX(4, *room / 2);
+  gsize size = *room * element_size;
+
+  if (old_size > SMALL_VECTOR) {
+    Block *block = (Block *)data - 1;
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+    return adopt(arena, g_realloc(block, sizeof(Block) + size), size - old_size);
+  }
+  void *grown = size > SMALL_VECTOR ? adopt(arena, g_malloc(sizeof(Block) + size), size) : esp_arena_alloc(arena, size);
+  return old_size > 0 ? memcpy(grown, data, old_size) : grown;
+}
+
+guint32 *esp_arena_nones(EspArena *arena, gsize count) {
+  return memset(esp_arena_new0(arena, guint32, count), 0xff, count * sizeof(guint32));
+}
+
+void *esp_arena_copy(EspArena *arena, const void *data, gsize size) {
+  void *copy = esp_arena_alloc(arena, size);
+  return size > 0 ? memcpy(copy, data, size) : copy;
+}
+
+char *esp_arena_strndup(EspArena *arena, const char *text, gsize length) {
+  return memcpy(esp_arena_alloc(arena, length + 1), text, length);
+}
+
+char *esp_arena_strdup(EspArena *arena, const char *text) { return esp_arena_strndup(arena, text, strlen(text)); }
+
+char *esp_arena_printf(EspArena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  return esp_arena_strdup(arena, text);
+}
+
+char *esp_arena_take(EspArena *arena, GString *text) {
+  char *copy = esp_arena_strndup(arena, text->str, text->len);
+  g_string_free(text, TRUE);
+  return copy;
+}
+
+void *esp_arena_own(EspArena *arena, void *object, GDestroyNotify destroy) {
+  Owned *owned = esp_arena_new0(arena, Owned, 1);
+  *owned = (Owned){arena->owned, object, destroy};
+  arena->owned = owned;
+  return object;
+}
+
+GHashTable *esp_names_new(EspArena *arena) {
+  return esp_arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+}
+
+/* Numbers are stored plus one, so that a missing name reads as ESP_NONE. */
+void esp_names_set(GHashTable *names, const char *name, guint32 number) {
+  g_hash_table_insert(names, (char *)name, GUINT_TO_POINTER(number + 1));
+}
+
+guint32 esp_names_get(GHashTable *names, const char *name) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(names, name)) - 1;
+}

@@ -1,0 +1,22 @@
+/* Sets of small numbers as rows of machine words. The caller knows the length. */
+#pragma once
+
+#include "base/base.h"
+
+typedef guint64 EspBits;
+
+static inline gsize esp_bits_words(gsize n_bits) { return (n_bits + 63) / 64; }
+static inline gboolean esp_bits_has(const EspBits *set, gsize bit) {
+  return (gboolean)((set[bit / 64] >> (bit % 64)) & 1);
+}
+static inline void esp_bits_add(EspBits *set, gsize bit) { set[bit / 64] |= (EspBits)1 << (bit % 64); }
+
+/* Returns whether the set grew. */
+static inline gboolean esp_bits_unite(EspBits *set, const EspBits *other, gsize n_words) {
+  EspBits gained = 0;
+  for (gsize i = 0; i < n_words; i++) {
+    gained |= other[i] & ~set[i];
+    set[i] |= other[i];
+  }
+  return gained != 0;
+}

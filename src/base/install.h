@@ -1,0 +1,11 @@
+/* Where the program's own files are: beside it in a build folder, or else where they are installed. */
+#pragma once
+
+#include "base/base.h"
+
+/* The path of `name` beside the running program, or NULL if there is none. */
+char *esp_install_beside(const char *name);
+/* The program that runs Graphviz. */
+char *esp_install_layout_helper(void);
+/* Takes the locale from the environment and finds the translations. */
+void esp_install_locale(void);

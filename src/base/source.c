@@ -1,0 +1,125 @@
+#include "base/source.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum { STRIDE = 64, MEGABYTE = 1 << 20 };
+
+gsize esp_source_limit(EspSourceKind kind) { return (gsize)(kind == ESP_SOURCE_GRAMMAR ? 10 : 100) * MEGABYTE; }
+
+/* Not g_file_get_contents, which would read an endless file to the end of memory. */
+static gboolean read_bytes(const char *path, gsize limit, GString *bytes, GError **error) {
+  FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rb");
+  char chunk[1 << 16];
+  gsize n;
+  while (file != NULL && bytes->len <= limit && (n = fread(chunk, 1, sizeof chunk, file)) > 0)
+    g_string_append_len(bytes, chunk, (gssize)n);
+  int reason = file == NULL || ferror(file) ? errno : 0;
+  if (file != NULL && file != stdin)
+    fclose(file);
+
+  if (reason != 0)
+    return esp_fail(error, ESP_ERROR_FILE, _("The file cannot be read: %s"), g_strerror(reason));
+  if (bytes->len > limit)
+    return esp_fail(error, ESP_ERROR_LIMIT, _("The file is larger than the limit of %u MB"), (guint)(limit / MEGABYTE));
+  return TRUE;
+}
+
+static EspPlace end_of(const char *text, gsize length) {
+  g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  const EspSource *source = esp_source_new(scratch, "", esp_arena_strndup(scratch, text, length));
+  return esp_source_place(source, source->length);
+}
+
+char *esp_source_read(const char *path, EspSourceKind kind, const char *encoding, EspPlace *bad_place, GError **error) {
+  g_autoptr(GString) bytes = g_string_new(NULL);
+  *bad_place = (EspPlace){0};
+  if (!read_bytes(path, esp_source_limit(kind), bytes, error))
+    return NULL;
+
+  gsize length = bytes->len;
+  g_autoptr(GError) failure = NULL;
+  g_autofree char *text = encoding != NULL
+                              ? g_convert(bytes->str, (gssize)length, "UTF-8", encoding, NULL, &length, &failure)
+                              : g_string_free(g_steal_pointer(&bytes), FALSE);
+  const char *end = NULL;
+  if (text == NULL) {
+    esp_fail(error, ESP_ERROR_FILE, _("The file cannot be read as %s: %s"), encoding, failure->message);
+    return NULL;
+  }
+  if (!g_utf8_validate_len(text, length, &end)) {
+    *bad_place = end_of(text, end - text);
+    esp_fail(error, ESP_ERROR_ENCODING, _("This is not UTF-8 text: line %u has the byte 0x%02X"), bad_place->line,
+             (guchar)*end);
+    return NULL;
+  }
+  return g_steal_pointer(&text);
+}
+
+static gboolean starts_character(char byte) { return ((guchar)byte & 0xc0) != 0x80; }
+
+const EspSource *esp_source_new(EspArena *arena, const char *name, const char *text) {
+  EspSource *source = esp_arena_new0(arena, EspSource, 1);
+  gsize size = strlen(text);
+  char *clean = esp_arena_new0(arena, char, size + 1);
+  guint32 n = 0, n_characters = 0;
+
+  source->name = esp_arena_strdup(arena, name);
+  source->characters = esp_arena_new0(arena, guint32, size / STRIDE + 1);
+  esp_vec_push(arena, &source->line_starts, 0);
+  for (const char *p = g_str_has_prefix(text, "\uFEFF") ? g_utf8_next_char(text) : text; *p != '\0'; p++) {
+    if (p[0] == '\r' && p[1] == '\n')
+      continue;
+    clean[n++] = (char)(*p == '\r' ? '\n' : *p);
+    n_characters += starts_character(*p);
+    if (n % STRIDE == 0)
+      source->characters[n / STRIDE] = n_characters;
+    if (clean[n - 1] == '\n')
+      esp_vec_push(arena, &source->line_starts, n);
+  }
+  source->text = clean;
+  source->length = n;
+  return source;
+}
+
+static guint32 characters_before(const EspSource *source, guint32 offset) {
+  guint32 count = source->characters[offset / STRIDE];
+  for (guint32 i = offset - offset % STRIDE; i < offset; i++)
+    count += starts_character(source->text[i]);
+  return count;
+}
+
+EspPlace esp_source_place(const EspSource *source, guint32 offset) {
+  guint32 low = 0, high = source->line_starts.n;
+  offset = MIN(offset, source->length);
+  while (high - low > 1) {
+    guint32 middle = (low + high) / 2;
+    if (source->line_starts.at[middle] <= offset)
+      low = middle;
+    else
+      high = middle;
+  }
+  return (EspPlace){low + 1,
+                    characters_before(source, offset) - characters_before(source, source->line_starts.at[low]) + 1};
+}
+
+guint32 esp_source_offset(const EspSource *source, EspPlace place) {
+  if (place.line > source->line_starts.n)
+    return source->length;
+  const char *p = source->text + source->line_starts.at[MAX(place.line, 1) - 1];
+  for (guint32 column = 1; column < place.column && *p != '\0' && *p != '\n'; column++)
+    p = g_utf8_next_char(p);
+  return p - source->text;
+}
+
+char *esp_source_excerpt(EspArena *arena, const EspSource *source, EspSpan span) {
+  char *excerpt = esp_arena_new0(arena, char, span.end - span.start + 1);
+  gsize n = 0;
+  for (guint32 i = span.start; i < span.end; i++) {
+    if (!g_ascii_isspace(source->text[i]))
+      excerpt[n++] = source->text[i];
+    else if (n == 0 || excerpt[n - 1] != ' ')
+      excerpt[n++] = ' ';
+  }
+  return excerpt;
+}

@@ -1,0 +1,40 @@
+/* A text that the user wrote, and places in it. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef enum { ESP_SOURCE_GRAMMAR, ESP_SOURCE_PROGRAM, ESP_N_SOURCES } EspSourceKind;
+
+/* Bytes; lines are worked out for display. */
+typedef struct {
+  guint32 source, start, end;
+} EspSpan;
+#define ESP_NO_SPAN ((EspSpan){ESP_NONE, 0, 0})
+
+/* Both count from 1, columns in characters. */
+typedef struct {
+  guint32 line, column;
+} EspPlace;
+
+/* Valid UTF-8, ending in its only NUL, with no leading byte-order mark and with \n for every line end. */
+typedef struct {
+  const char *name, *text;
+  guint32 length;
+  EspNumbers line_starts;
+  guint32 *characters; /* how many precede each 64th byte, so that a column on a long line is cheap */
+} EspSource;
+
+/* The largest text of this kind, in bytes. */
+gsize esp_source_limit(EspSourceKind kind);
+
+/* Reads a file ("-" is standard input) as UTF-8, converting from the encoding if one is given. The message of an
+ * ESP_ERROR_ENCODING is about *bad_place; other errors leave that at line 0. */
+char *esp_source_read(const char *path, EspSourceKind kind, const char *encoding, EspPlace *bad_place, GError **error);
+
+/* The text must be valid UTF-8, and is copied. */
+const EspSource *esp_source_new(EspArena *arena, const char *name, const char *text);
+EspPlace esp_source_place(const EspSource *source, guint32 offset);
+/* The offset of a place, or of the nearest one that exists. */
+guint32 esp_source_offset(const EspSource *source, EspPlace place);
+/* The text of a span on one line, with each run of white space as one space. */
+char *esp_source_excerpt(EspArena *arena, const EspSource *source, EspSpan span);

@@ -1,0 +1,202 @@
+#include "base/text.h"
+
+enum { LONGEST_BRACKETED_NAME = 200 };
+
+gboolean esp_is_space(gunichar c) { return g_unichar_isspace(c) || c == '\v' || c == 0xfeff || c == 0x200b; }
+
+gboolean esp_is_word(gunichar c) { return c == '_' || g_unichar_isalnum(c) || g_unichar_ismark(c); }
+
+gunichar esp_lookalike(gunichar c) {
+  switch (c) {
+  case U'∣':
+  case U'│':
+    return '|';
+  case U'−':
+  case U'–':
+    return '-';
+  case U'∗':
+    return '*';
+  case U'⟨':
+  case 0x2329: /* the older code for the same bracket */
+    return '<';
+  case U'⟩':
+  case 0x232a:
+    return '>';
+  default:
+    return c;
+  }
+}
+
+static gboolean is_prime(gunichar c) { return c == '\'' || c == U'′' || c == U'’' || c == U'″'; }
+
+static gboolean is_index(gunichar c) { return (c >= '0' && c <= '9') || (c >= U'₀' && c <= U'₉'); }
+
+static const char *skip_while(const char *p, gboolean (*test)(gunichar)) {
+  while (test(g_utf8_get_char(p)))
+    p = g_utf8_next_char(p);
+  return p;
+}
+
+static const char *skip_suffix(const char *p) {
+  p = skip_while(p, is_prime);
+  return skip_while(*p == '_' && is_index(g_utf8_get_char(p + 1)) ? p + 1 : p, is_index);
+}
+
+const char *esp_skip_name(const char *p) {
+  const char *end = skip_while(p, esp_is_word);
+  return end == p ? p : skip_suffix(end);
+}
+
+/* Is this the name of a symbol, or of a numbered occurrence of one? */
+static gboolean is_long_name(char *name, GHashTable *long_names) {
+  char *last = name + strlen(name);
+  while (!g_hash_table_contains(long_names, name)) {
+    last = g_utf8_prev_char(last);
+    if (last == name || g_unichar_isalpha(g_utf8_get_char(last)))
+      return FALSE;
+    *last = '\0';
+  }
+  return TRUE;
+}
+
+const char *esp_skip_symbol(EspArena *arena, const char *start, GHashTable *long_names) {
+  enum { MOST_HYPHENS = 16 };
+  const char *end = esp_skip_name(start), *p = end;
+  for (guint n = 0; n < MOST_HYPHENS && p > start && *p == '-' && esp_skip_name(p + 1) > p + 1; n++) {
+    p = esp_skip_name(p + 1);
+    if (long_names == NULL || is_long_name(esp_spell_name(arena, start, p), long_names))
+      end = p;
+  }
+  return end;
+}
+
+const char *esp_skip_bracketed_name(const char *p) {
+  if (esp_lookalike(g_utf8_get_char(p)) != '<' || !esp_is_word(g_utf8_get_char(g_utf8_next_char(p))))
+    return p;
+  gunichar previous = 0;
+  for (const char *q = g_utf8_next_char(p); q - p < LONGEST_BRACKETED_NAME; q = g_utf8_next_char(q)) {
+    gunichar c = esp_lookalike(g_utf8_get_char(q));
+    if (c == '>')
+      return esp_is_space(previous) ? p : skip_suffix(g_utf8_next_char(q));
+    if (c < 0x80 && strchr("<|{}\"\n", (int)c) != NULL)
+      break;
+    previous = c;
+  }
+  return p;
+}
+
+const char *esp_skip_spelling(const char *p, const char *spelling) {
+  const char *q = p;
+  for (; *spelling != '\0'; spelling = g_utf8_next_char(spelling), q = g_utf8_next_char(q))
+    if (esp_lookalike(g_utf8_get_char(q)) != g_utf8_get_char(spelling))
+      return p;
+  return q;
+}
+
+const char *esp_skip_trivia(const char *text, const char *p, gboolean *crossed_line) {
+  gboolean line_is_blank = p == text || p[-1] == '\n';
+  for (;;) {
+    if (*p == '\n') {
+      *crossed_line = line_is_blank = TRUE;
+      p++;
+    } else if (esp_is_space(g_utf8_get_char(p))) {
+      p = g_utf8_next_char(p);
+    } else if ((p[0] == '/' && p[1] == '/') || (*p == '#' && line_is_blank)) {
+      p += strcspn(p, "\n");
+    } else if (p[0] == '/' && p[1] == '*') {
+      const char *close = strstr(p + 2, "*/");
+      if (close == NULL)
+        return p;
+      *crossed_line |= memchr(p, '\n', close - p) != NULL;
+      line_is_blank = FALSE;
+      p = close + 2;
+    } else {
+      return p;
+    }
+  }
+}
+
+static gboolean is_single_quote(gunichar c) { return c == '\'' || c == U'‘' || c == U'’'; }
+
+gboolean esp_is_quote(gunichar c) { return is_single_quote(c) || c == '"' || c == U'“' || c == U'”' || c == U'„'; }
+
+/* Word processors curl quotes by guesswork, so any curly quote of the same kind closes a curly one. */
+static gboolean closes(gunichar open, gunichar c) {
+  return open < 0x80 ? c == open : c >= 0x80 && esp_is_quote(c) && is_single_quote(c) == is_single_quote(open);
+}
+
+const char *esp_read_quoted(const char *p, GString *contents) {
+  static const char escapes[] = "nt\\\"'", meanings[] = "\n\t\\\"'";
+  gunichar open = g_utf8_get_char(p);
+
+  g_string_truncate(contents, 0);
+  for (p = g_utf8_next_char(p); *p != '\0' && *p != '\n'; p = g_utf8_next_char(p)) {
+    const char *escape = p[0] == '\\' && p[1] != '\0' ? strchr(escapes, p[1]) : NULL;
+    if (closes(open, g_utf8_get_char(p)))
+      return g_utf8_next_char(p);
+    if (escape != NULL) {
+      g_string_append_c(contents, meanings[escape - escapes]);
+      p++;
+    } else {
+      g_string_append_unichar(contents, g_utf8_get_char(p));
+    }
+  }
+  return NULL;
+}
+
+char *esp_spell_name(EspArena *arena, const char *start, const char *end) {
+  GString *name = g_string_new(NULL);
+  for (const char *p = start; p < end; p = g_utf8_next_char(p)) {
+    gunichar c = esp_lookalike(g_utf8_get_char(p));
+    if (is_prime(c))
+      g_string_append(name, c == U'″' ? "''" : "'");
+    else if (!esp_is_space(c))
+      g_string_append_unichar(name, c);
+    else if (name->len > 0 && name->str[name->len - 1] != ' ')
+      g_string_append_c(name, ' ');
+  }
+  return esp_arena_take(arena, name);
+}
+
+void esp_append_quoted(GString *out, const char *text, gsize length) {
+  g_string_append_c(out, '"');
+  for (gsize i = 0; i < length; i++) {
+    char c = text[i];
+    if (c == '"' || c == '\\')
+      g_string_append_c(out, '\\');
+    if (c == '\n' || c == '\t')
+      g_string_append(out, c == '\n' ? "\\n" : "\\t");
+    else if ((guchar)c < ' ')
+      g_string_append_printf(out, "\\u%04x", (guint)c);
+    else
+      g_string_append_c(out, c);
+  }
+  g_string_append_c(out, '"');
+}
+
+char *esp_shorten(EspArena *arena, const char *text, gsize length, guint most) {
+  GString *shown = g_string_new(NULL);
+  const char *p = text, *end = text + length;
+  for (guint n = 1; p < end; n++, p = g_utf8_next_char(p)) {
+    gunichar c = g_utf8_get_char(p);
+    if (n == most && g_utf8_next_char(p) < end) {
+      g_string_append(shown, "…");
+      break;
+    }
+    /* Unicode has a picture for each control character. */
+    g_string_append_unichar(shown, c == '\n' ? U'↵' : c < ' ' ? U'␀' + c : c);
+  }
+  return esp_arena_take(arena, shown);
+}
+
+char *esp_typeset(EspArena *arena, const char *name, guint32 number) {
+  GString *out = g_string_new(name);
+  if (esp_is_word(g_utf8_get_char(name)))
+    g_string_replace(out, "'", "′", 0);
+  if (number != ESP_NONE) {
+    g_autofree char *digits = g_strdup_printf("%u", number);
+    for (const char *digit = digits; *digit != '\0'; digit++)
+      g_string_append_unichar(out, U'₀' + (*digit - '0'));
+  }
+  return esp_arena_take(arena, out);
+}

@@ -1,0 +1,15 @@
+/* Compiles expressions, in one pass. After a syntax error the lexer has failed, and the code must not be run. */
+#pragma once
+
+#include "expr/code.h"
+#include "expr/lexer.h"
+
+EspCode *esp_compile_expression(EspLexer *lexer);
+/* condition else message. The code gives true, or else the message as a string. */
+EspCode *esp_compile_check(EspLexer *lexer);
+/* name(parameters) = expression */
+EspFunction esp_compile_function(EspLexer *lexer);
+/* The code that gives its only input. */
+EspCode *esp_compile_copy(EspArena *arena);
+/* Takes a name that is no keyword, or fails. */
+const char *esp_compile_variable_name(EspLexer *lexer);
