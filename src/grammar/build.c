@@ -1,0 +1,104 @@
+/* Numbers the symbols, rules and items of a draft. */
+#include "base/text.h"
+#include "grammar/draft.h"
+
+enum { LONGEST_TITLE = 60 };
+
+static gboolean is_nonterminal(const EspDraft *draft, const EspWord *word) {
+  return word->capital || (word->kind != ESP_WORD_QUOTED && g_hash_table_contains(draft->heads, word->text));
+}
+
+static EspSymbolInfo *intern(EspDraft *draft, EspGrammar *grammar, GHashTable *names, const EspWord *word) {
+  EspArena *arena = draft->run->arena;
+  if (esp_names_get(names, word->text) == ESP_NONE) {
+    const char *title = word->kind == ESP_WORD_QUOTED
+                            ? esp_shorten(arena, word->text, strlen(word->text), LONGEST_TITLE)
+                            : esp_typeset(arena, word->text, ESP_NONE);
+    esp_names_set(names, word->text, grammar->symbols.n);
+    esp_vec_push(
+        arena, &grammar->symbols,
+        (EspSymbolInfo){.name = word->text, .title = title, .span = word->span, .literal = names == draft->terminals});
+  }
+  return &grammar->symbols.at[esp_names_get(names, word->text)];
+}
+
+static void add_terminals(EspDraft *draft, EspGrammar *grammar) {
+  esp_vec_push(draft->run->arena, &grammar->symbols,
+               (EspSymbolInfo){.name = "$end", .title = "$", .span = ESP_NO_SPAN});
+  ESP_EACH (alternative, &draft->alternatives)
+    ESP_EACH (word, &alternative->body) {
+      if (is_nonterminal(draft, word))
+        continue;
+      gboolean is_new = esp_names_get(draft->terminals, word->text) == ESP_NONE,
+               is_known = esp_draft_knows(draft, word->text);
+      EspSymbolInfo *terminal = intern(draft, grammar, draft->terminals, word);
+      if (word->kind == ESP_WORD_BARE && !is_known)
+        terminal->pattern = esp_customary_pattern(word->text);
+      if (word->kind == ESP_WORD_BRACKETED && is_new && !is_known)
+        esp_error(draft->run, word->span, _("“%s” heads no rule and is no %%token. If it is a terminal, quote it"),
+                  word->text);
+    }
+  ESP_EACH (token, &draft->tokens) {
+    if (token->name.text == NULL)
+      continue;
+    EspSymbolInfo *terminal = intern(draft, grammar, draft->terminals, &token->name);
+    if (g_hash_table_contains(draft->heads, terminal->name))
+      esp_error(draft->run, token->name.span, _("“%s” heads a rule, so it cannot be a %%token too"), terminal->name);
+    terminal->declared = TRUE;
+    if (token->pattern != NULL && terminal->pattern == NULL) {
+      terminal->pattern = token->pattern;
+      terminal->literal = FALSE;
+    }
+  }
+  grammar->n_terminals = grammar->symbols.n;
+}
+
+static void add_rule(EspDraft *draft, EspGrammar *grammar, const EspAlternative *alternative) {
+  EspArena *arena = draft->run->arena;
+  guint32 length = alternative->body.n;
+  EspSymbol *body = esp_arena_new0(arena, EspSymbol, length);
+  EspRule rule = {.head = esp_names_get(draft->nonterminals, alternative->head.text),
+                  .length = length,
+                  .body = body,
+                  .titles = esp_arena_new0(arena, const char *, length + 1),
+                  .span = alternative->span,
+                  .first_item = grammar->item_rule.n,
+                  .first_slot = esp_arena_new0(arena, guint32, length + 2)};
+
+  for (guint32 i = 0; i < length; i++) {
+    const EspWord *word = &alternative->body.at[i];
+    GHashTable *names = is_nonterminal(draft, word) ? draft->nonterminals : draft->terminals;
+    intern(draft, grammar, names, word);
+    body[i] = esp_names_get(names, word->text);
+  }
+  for (guint32 i = 0; i <= length; i++) {
+    rule.titles[i] = esp_symbol(grammar, esp_rule_symbol(&rule, i))->title;
+    esp_vec_push(arena, &grammar->item_rule, grammar->rules.n);
+    esp_vec_push(arena, &grammar->item_next, i < length ? body[i] : ESP_NONE);
+  }
+  esp_vec_push(arena, &grammar->symbols.at[rule.head].rules, grammar->rules.n);
+  esp_vec_push(arena, &grammar->rules, rule);
+}
+
+EspGrammar *esp_draft_build(EspDraft *draft) {
+  EspArena *arena = draft->run->arena;
+  EspGrammar *grammar = esp_arena_new0(arena, EspGrammar, 1);
+  *grammar = (EspGrammar){.source = draft->source,
+                          .functions = draft->functions,
+                          .samples = draft->samples,
+                          .has_equations = draft->has_equations};
+  draft->terminals = esp_names_new(arena);
+  draft->nonterminals = esp_names_new(arena);
+
+  add_terminals(draft, grammar);
+  ESP_EACH (alternative, &draft->alternatives)
+    intern(draft, grammar, draft->nonterminals, &alternative->head);
+  ESP_EACH (alternative, &draft->alternatives)
+    add_rule(draft, grammar, alternative);
+
+  grammar->start =
+      draft->start.text != NULL ? esp_names_get(draft->nonterminals, draft->start.text) : grammar->n_terminals;
+  if (grammar->start == ESP_NONE)
+    esp_error(draft->run, draft->start.span, _("The start symbol “%s” heads no rule"), draft->start.text);
+  return grammar;
+}

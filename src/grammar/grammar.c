@@ -1,0 +1,66 @@
+#include "grammar/grammar.h"
+
+guint32 esp_symbol_find_attribute(const EspSymbolInfo *symbol, const char *name) {
+  for (guint32 i = 0; i < symbol->attributes.n; i++)
+    if (g_str_equal(symbol->attributes.at[i].name, name))
+      return i;
+  return ESP_NONE;
+}
+
+const EspAttribute *esp_slot_attribute(const EspGrammar *grammar, const EspRule *rule, guint32 slot) {
+  EspSlot where = rule->slots.at[slot];
+  if (where.position > rule->length)
+    return NULL;
+  return &esp_symbol(grammar, esp_rule_symbol(rule, where.position))->attributes.at[where.index];
+}
+
+char *esp_rule_title(EspArena *arena, const EspRule *rule) {
+  GString *title = g_string_new(rule->titles[0]);
+  g_string_append(title, rule->length > 0 ? " →" : " → ε");
+  for (guint32 i = 1; i <= rule->length; i++)
+    g_string_append_printf(title, " %s", rule->titles[i]);
+  return esp_arena_take(arena, title);
+}
+
+const char *esp_slot_title(EspArena *arena, const EspGrammar *grammar, const EspRule *rule, guint32 slot) {
+  const EspAttribute *attribute = esp_slot_attribute(grammar, rule, slot);
+  if (attribute != NULL)
+    return esp_arena_printf(arena, "%s.%s", rule->titles[rule->slots.at[slot].position], attribute->name);
+  const EspEquation *equation = &rule->equations.at[rule->slots.at[slot].equation];
+  return equation->kind == ESP_STATEMENT_CHECK ? "check" : equation->name;
+}
+
+const char *esp_equation_title(EspArena *arena, const EspGrammar *grammar, const EspRule *rule,
+                               const EspEquation *equation) {
+  if (!equation->copied)
+    return esp_source_excerpt(arena, grammar->source, equation->span);
+  return esp_arena_printf(arena, "%s = %s", esp_slot_title(arena, grammar, rule, equation->slot),
+                          esp_slot_title(arena, grammar, rule, equation->reads.at[0]));
+}
+
+const char *esp_terminal_title(EspArena *arena, const EspGrammar *grammar, EspSymbol terminal) {
+  const EspSymbolInfo *symbol = esp_symbol(grammar, terminal);
+  if (terminal == ESP_END)
+    return _("the end of the input");
+  return symbol->pattern != NULL ? symbol->title : esp_arena_printf(arena, _("“%s”"), symbol->title);
+}
+
+const EspSample *esp_grammar_first_sample(const EspGrammar *grammar) {
+  ESP_EACH (sample, &grammar->samples)
+    if (sample->accept)
+      return sample;
+  return NULL;
+}
+
+char *esp_item_title(EspArena *arena, const EspGrammar *grammar, EspItem item) {
+  const EspRule *rule = &grammar->rules.at[grammar->item_rule.at[item]];
+  GString *title = g_string_new(esp_symbol(grammar, rule->head)->title);
+  g_string_append(title, " →");
+  for (guint32 i = 0; i <= rule->length; i++) {
+    if (rule->first_item + i == item)
+      g_string_append(title, " •");
+    if (i < rule->length)
+      g_string_append_printf(title, " %s", esp_symbol(grammar, rule->body[i])->title);
+  }
+  return esp_arena_take(arena, title);
+}

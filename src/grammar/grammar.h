@@ -1,0 +1,124 @@
+/* An attribute grammar, as every algorithm sees it. It is immutable, and lives in the arena of the run that loaded it.
+ */
+#pragma once
+
+#include "base/bits.h"
+#include "expr/statement.h"
+
+typedef guint32 EspSymbol; /* terminals first, then nonterminals */
+typedef guint32 EspItem;   /* a dotted rule; item + 1 moves the dot right */
+
+enum { ESP_END = 0 }; /* the terminal for the end of input */
+
+typedef enum { ESP_FIELD_TEXT, ESP_FIELD_VALUE, ESP_FIELD_LINE, ESP_FIELD_COLUMN } EspTokenField;
+
+typedef struct {
+  const char *name;
+  gboolean inherited;
+  EspTokenField field;   /* on a terminal */
+  const EspCode *bottom; /* the first value of a %circular attribute, or NULL */
+  EspSpan span;          /* where it is declared or first defined */
+} EspAttribute;
+
+typedef struct {
+  const char *name, *title; /* the title is typeset */
+  EspSpan span;
+  ESP_VEC(EspAttribute) attributes; /* the inherited ones first; a terminal has those that equations read */
+  guint32 n_inherited;
+  EspNumbers rules;
+
+  gboolean declared;   /* by %token */
+  gboolean literal;    /* it matches its own text */
+  const char *pattern; /* declared or customary; or NULL */
+
+  gboolean nullable, productive, reachable, left_recursive, cyclic;
+  EspBits *first, *follow; /* of a nonterminal */
+} EspSymbolInfo;
+
+/* A rule's slots are the vertices of its own dependency graph: the attributes of each position in turn (the head is
+ * position 0), then its locals, effects and checks, which count as one more position. */
+typedef struct {
+  EspStatementKind kind;
+  guint32 slot;
+  EspNumbers reads; /* distinct slots; the code's inputs, in order */
+  const EspCode *code;
+  const char *name; /* of a local or an effect's function; a check's kind */
+  guint32 at;       /* the position that a check blames */
+  gboolean copied;  /* supplied by %copy */
+  EspSpan span;
+} EspEquation;
+
+typedef struct {
+  guint32 position, index;
+  guint32 equation; /* that defines it in this rule, or ESP_NONE */
+} EspSlot;
+
+typedef struct {
+  EspSymbol head;
+  guint32 length;
+  const EspSymbol *body;
+  const char **titles; /* per position, numbered as the equations number it */
+  EspSpan span;        /* of the body */
+  EspItem first_item;
+  gboolean productive;
+  gboolean usable; /* some program's tree has it */
+
+  ESP_VEC(EspEquation) equations;
+  ESP_VEC(EspSlot) slots;
+  guint32 *first_slot; /* per position, up to length + 1 */
+} EspRule;
+
+typedef struct {
+  const char *text;
+  gboolean accept;
+  EspCode *condition; /* or NULL; its inputs are the start symbol's attributes */
+  EspSpan span;
+} EspSample;
+typedef ESP_VEC(EspSample) EspSamples;
+
+typedef struct EspScanner EspScanner;
+
+typedef struct {
+  const EspSource *source;
+  ESP_VEC(EspSymbolInfo) symbols;
+  guint32 n_terminals;
+  EspSymbol start;
+  ESP_VEC(EspRule) rules;
+  EspNumbers item_rule, item_next; /* per item: its rule, and the symbol after the dot or ESP_NONE */
+  EspScanner *scanner;
+  EspFunctions functions;
+  EspSamples samples;
+
+  gboolean has_equations;
+  guint32 n_faults; /* errors in equations; the rules can still be parsed with */
+  guint32 n_gaps;   /* equations left out, and the like, which the circularity tests put up with */
+} EspGrammar;
+
+/* Fails with ESP_ERROR_INVALID if not even the rules can be made out. Gaps are reported with the given severity. */
+const EspGrammar *esp_grammar_load(EspRun *run, const EspSource *source, EspSeverity gaps, GError **error);
+
+static inline const EspSymbolInfo *esp_symbol(const EspGrammar *grammar, EspSymbol symbol) {
+  return &grammar->symbols.at[symbol];
+}
+static inline gboolean esp_is_terminal(const EspGrammar *grammar, EspSymbol symbol) {
+  return symbol < grammar->n_terminals;
+}
+static inline EspSymbol esp_rule_symbol(const EspRule *rule, guint32 position) {
+  return position == 0 ? rule->head : rule->body[position - 1];
+}
+/* The index of the attribute among the symbol's, or ESP_NONE. */
+guint32 esp_symbol_find_attribute(const EspSymbolInfo *symbol, const char *name);
+/* NULL for a local, an effect or a check. */
+const EspAttribute *esp_slot_attribute(const EspGrammar *grammar, const EspRule *rule, guint32 slot);
+
+/* The first program that is meant to be accepted, or NULL. */
+const EspSample *esp_grammar_first_sample(const EspGrammar *grammar);
+
+/* Text for people. */
+char *esp_rule_title(EspArena *arena, const EspRule *rule);
+char *esp_item_title(EspArena *arena, const EspGrammar *grammar, EspItem item);
+const char *esp_slot_title(EspArena *arena, const EspGrammar *grammar, const EspRule *rule, guint32 slot);
+const char *esp_equation_title(EspArena *arena, const EspGrammar *grammar, const EspRule *rule,
+                               const EspEquation *equation);
+/* A terminal as a message names it: a class bare, a literal in quotes. */
+const char *esp_terminal_title(EspArena *arena, const EspGrammar *grammar, EspSymbol terminal);

@@ -1,0 +1,165 @@
+/* At each place the longest match wins. Ties go to a literal, then to the earlier declaration, then to a customary
+ * name. Literals are found through their first character, and each pattern is tried by PCRE2's compiled code. */
+#include "grammar/scanner.h"
+
+#include "base/text.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+enum { N_BUCKETS = 256, SKIPPED = ESP_END, JIT_STACK = 64 << 20 };
+
+typedef struct {
+  pcre2_code *code;
+  EspSymbol terminal;
+  EspSpan span;
+} Pattern;
+
+struct EspScanner {
+  EspNumbers literals[N_BUCKETS];
+  ESP_VEC(Pattern) patterns;
+  gboolean ignore_case;
+};
+
+/* A program pasted from a book has the same lookalikes as its grammar. */
+static gunichar fold(const EspScanner *scanner, gunichar c) {
+  c = c < 0x80 ? c : esp_lookalike(c);
+  return scanner->ignore_case ? g_unichar_tolower(c) : c;
+}
+
+static void add_pattern(EspRun *run, EspScanner *scanner, const char *text, EspSymbol terminal, EspSpan span) {
+  int reason;
+  PCRE2_SIZE offset;
+  guint32 options = PCRE2_UTF | PCRE2_UCP | PCRE2_ANCHORED | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C |
+                    (scanner->ignore_case ? PCRE2_CASELESS : 0);
+  pcre2_code *code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, &reason, &offset, NULL);
+  if (code == NULL) {
+    PCRE2_UCHAR message[256];
+    pcre2_get_error_message(reason, message, sizeof message);
+    span.start = MIN(span.start + (guint32)offset, span.end);
+    esp_error(run, span, _("This pattern is wrong: %s"), (const char *)message);
+    return;
+  }
+  esp_arena_own(run->arena, code, (GDestroyNotify)pcre2_code_free);
+  pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* where that fails, pcre2_match interprets */
+
+  pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+  if (pcre2_match(code, (PCRE2_SPTR) "", 0, 0, 0, match, NULL) >= 0)
+    esp_error(run, span,
+              _("This pattern matches the empty text, but must take at least one character. Use “+” for “*”"));
+  pcre2_match_data_free(match);
+  esp_vec_push(run->arena, &scanner->patterns, (Pattern){code, terminal, span});
+}
+
+EspScanner *esp_scanner_new(const EspDraft *draft, const EspGrammar *grammar) {
+  EspRun *run = draft->run;
+  EspScanner *scanner = esp_arena_new0(run->arena, EspScanner, 1);
+  scanner->ignore_case = draft->ignore_case;
+  ESP_EACH (token, &draft->tokens)
+    if (token->pattern != NULL)
+      add_pattern(run, scanner, token->pattern,
+                  token->name.text != NULL ? esp_names_get(draft->terminals, token->name.text) : SKIPPED, token->span);
+  for (EspSymbol terminal = 1; terminal < grammar->n_terminals; terminal++) {
+    const EspSymbolInfo *info = esp_symbol(grammar, terminal);
+    if (info->literal)
+      esp_vec_push(run->arena, &scanner->literals[fold(scanner, g_utf8_get_char(info->name)) % N_BUCKETS], terminal);
+    if (info->pattern != NULL && !info->declared)
+      add_pattern(run, scanner, info->pattern, terminal, info->span);
+  }
+  return scanner;
+}
+
+/* The length of the text at p that spells the literal, or 0. */
+static guint32 match_literal(const EspScanner *scanner, const char *literal, const char *p) {
+  const char *q = p;
+  for (; *literal != '\0'; literal = g_utf8_next_char(literal), q = g_utf8_next_char(q))
+    if (fold(scanner, g_utf8_get_char(q)) != fold(scanner, g_utf8_get_char(literal)))
+      return 0;
+  return q - p;
+}
+
+static EspToken longest_literal(const EspGrammar *grammar, const char *text, guint32 at) {
+  const EspScanner *scanner = grammar->scanner;
+  EspToken best = {SKIPPED, at, at};
+  ESP_EACH (terminal, &scanner->literals[fold(scanner, g_utf8_get_char(text + at)) % N_BUCKETS]) {
+    const char *literal = esp_symbol(grammar, *terminal)->name;
+    guint32 end = at + match_literal(scanner, literal, text + at);
+    if (end > best.end || (end == best.end && g_str_has_prefix(text + at, literal)))
+      best = (EspToken){*terminal, at, end};
+  }
+  return best;
+}
+
+const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSource *program, GError **error) {
+  g_autoptr(EspArena) scratch = esp_run_scratch(run);
+  pcre2_match_data *match =
+      esp_arena_own(scratch, pcre2_match_data_create(1, NULL), (GDestroyNotify)pcre2_match_data_free);
+  pcre2_match_context *context =
+      esp_arena_own(scratch, pcre2_match_context_create(NULL), (GDestroyNotify)pcre2_match_context_free);
+  pcre2_jit_stack_assign(
+      context, NULL,
+      esp_arena_own(scratch, pcre2_jit_stack_create(1 << 15, JIT_STACK, NULL), (GDestroyNotify)pcre2_jit_stack_free));
+  const PCRE2_SIZE *found = pcre2_get_ovector_pointer(match);
+  EspTokens *tokens = esp_arena_new0(run->arena, EspTokens, 1);
+  tokens->source = program;
+
+  for (guint32 at = 0; at < program->length;) {
+    EspToken best = longest_literal(grammar, program->text, at);
+    ESP_EACH (pattern, &grammar->scanner->patterns) {
+      int outcome = pcre2_match(pattern->code, (PCRE2_SPTR)program->text, program->length, at, PCRE2_NO_UTF_CHECK,
+                                match, context);
+      if (outcome < PCRE2_ERROR_NOMATCH) {
+        esp_fail(error, ESP_ERROR_LIMIT,
+                 _("The pattern on line %u of the grammar backtracks past its limit on line %u of the program"),
+                 esp_source_place(grammar->source, pattern->span.start).line, esp_source_place(program, at).line);
+        return NULL;
+      }
+      if (outcome >= 0 && found[1] > best.end)
+        best = (EspToken){pattern->terminal, at, found[1]};
+    }
+    guint32 next = g_utf8_next_char(program->text + at) - program->text;
+    if (best.end == at && !esp_is_space(g_utf8_get_char(program->text + at))) {
+      tokens->stuck = TRUE;
+      tokens->stuck_span = (EspSpan){ESP_SOURCE_PROGRAM, at, next};
+      break;
+    }
+    if (best.terminal != SKIPPED)
+      esp_vec_push(run->arena, &tokens->list, best);
+    at = MAX(best.end, next);
+    if (!esp_run_spend(run, 1 + 16 * (gsize)grammar->scanner->patterns.n, error))
+      return NULL;
+  }
+  return tokens;
+}
+
+EspSpan esp_tokens_span(const EspTokens *tokens, guint32 first, guint32 end) {
+  const EspToken *list = tokens->list.at;
+  if (first < end)
+    return (EspSpan){ESP_SOURCE_PROGRAM, list[first].start, list[end - 1].end};
+  guint32 at = first < tokens->list.n ? list[first].start : first > 0 ? list[first - 1].end : 0;
+  return (EspSpan){ESP_SOURCE_PROGRAM, at, at};
+}
+
+EspValue esp_token_field(EspArena *arena, const EspTokens *tokens, guint32 index, EspTokenField field) {
+  EspToken token = tokens->list.at[index];
+  const char *text = tokens->source->text + token.start;
+  if (field == ESP_FIELD_LINE || field == ESP_FIELD_COLUMN) {
+    EspPlace place = esp_source_place(tokens->source, token.start);
+    return esp_integer(field == ESP_FIELD_LINE ? place.line : place.column);
+  }
+  EspValue number = field == ESP_FIELD_VALUE ? esp_number_from_text(text, token.end - token.start) : (EspValue){0};
+  return number.kind != ESP_VALUE_NONE ? number : esp_string(arena, text, token.end - token.start);
+}
+
+char *esp_token_title(EspArena *arena, const EspTokens *tokens, guint32 index, guint most) {
+  EspToken token = tokens->list.at[index];
+  return esp_shorten(arena, tokens->source->text + token.start, token.end - token.start, most);
+}
+
+char *esp_tokens_stuck_title(EspArena *arena, const EspTokens *tokens) {
+  gunichar c = g_utf8_get_char(tokens->source->text + tokens->stuck_span.start);
+  if (!g_unichar_isgraph(c))
+    return esp_arena_printf(arena, "U+%04X", c);
+  char *quoted = esp_arena_printf(arena, _("“%s”"), esp_source_excerpt(arena, tokens->source, tokens->stuck_span));
+  return c < 0x80 ? quoted : esp_arena_printf(arena, "%s (U+%04X)", quoted, c);
+}

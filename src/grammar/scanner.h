@@ -1,0 +1,28 @@
+/* Cuts a program into tokens. */
+#pragma once
+
+#include "grammar/draft.h"
+
+typedef struct {
+  EspSymbol terminal;
+  guint32 start, end;
+} EspToken;
+
+typedef struct {
+  const EspSource *source;
+  ESP_VEC(EspToken) list;
+  gboolean stuck;     /* the list stops short, at a character that nothing matches */
+  EspSpan stuck_span; /* that character */
+} EspTokens;
+
+/* Reports patterns that are wrong. */
+EspScanner *esp_scanner_new(const EspDraft *draft, const EspGrammar *grammar);
+const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSource *program, GError **error);
+
+/* The text from one token up to another; if that is none, the place where it would be. */
+EspSpan esp_tokens_span(const EspTokens *tokens, guint32 first, guint32 end);
+EspValue esp_token_field(EspArena *arena, const EspTokens *tokens, guint32 index, EspTokenField field);
+/* The token's text on one line, in at most so many characters. */
+char *esp_token_title(EspArena *arena, const EspTokens *tokens, guint32 index, guint most);
+/* The character that nothing matches: in quotes, with its code unless it is plain ASCII. */
+char *esp_tokens_stuck_title(EspArena *arena, const EspTokens *tokens);
