@@ -1,0 +1,74 @@
+/* Topological sort by depth-first search with two marks (Tarjan 1976; Cormen et al., section 20.4).
+ *
+ * To visit an instance is to mark it open, visit all that it needs, then compute it and mark it done. The open
+ * instances are exactly those on the stack, each needing the next, so an edge to an open one closes a cycle. The search
+ * notes that edge and goes on: what hangs on the cycle finds an argument without a value, and all else is computed.
+ * Each vertex and each edge is looked at once. */
+#include "attr/dfs.h"
+
+typedef struct {
+  EspInstance instance;
+  guint32 n_asked;
+} Visit;
+
+typedef struct {
+  EspRun *run;
+  EspArena *scratch;
+  EspEvaluation *evaluation;
+  guint8 *marks;
+  ESP_VEC(Visit) stack;
+} Search;
+
+static void open_instance(Search *search, EspInstance instance, EspInstance caller) {
+  search->marks[instance] = ESP_MARK_OPEN;
+  search->evaluation->caller[instance] = caller;
+  esp_vec_push(search->scratch, &search->stack, (Visit){instance});
+  esp_step(search->run, ESP_SORT_OPEN, instance, caller);
+}
+
+static gboolean visit(Search *search, EspInstance goal, GError **error) {
+  EspRun *run = search->run;
+  open_instance(search, goal, ESP_NONE);
+  while (search->stack.n > 0) {
+    EspInstance top = esp_vec_last(&search->stack).instance;
+    EspInstance needed = esp_instance_argument(search->evaluation->graph, top, esp_vec_last(&search->stack).n_asked++);
+    if (needed == ESP_NONE) {
+      search->marks[top] = ESP_MARK_DONE;
+      search->stack.n--;
+      if (!esp_evaluation_compute(run, search->evaluation, top, error))
+        return FALSE;
+    } else if (search->marks[needed] == ESP_MARK_UNSEEN) {
+      open_instance(search, needed, top);
+    } else if (search->marks[needed] == ESP_MARK_OPEN) {
+      esp_vec_push(run->arena, &search->evaluation->closings, (EspPair){top, needed});
+      esp_step(run, ESP_SORT_CYCLE, needed, top);
+    } else {
+      esp_step(run, ESP_SORT_KNOWN, needed, top);
+    }
+    if (!esp_run_check(run, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+guint8 *esp_dfs_new_marks(EspArena *arena, const EspGraph *graph) {
+  guint8 *marks = esp_arena_new0(arena, guint8, graph->count);
+  for (EspInstance instance = 0; instance < graph->count; instance++)
+    marks[instance] = esp_instance_is_token(graph, instance) ? ESP_MARK_DONE : ESP_MARK_UNSEEN;
+  return marks;
+}
+
+gboolean esp_dfs_search(EspRun *run, EspEvaluation *evaluation, guint8 *marks, GError **error) {
+  g_autoptr(EspArena) scratch = esp_run_scratch(run);
+  Search search = {run, scratch, evaluation, marks};
+  evaluation->caller = esp_arena_new0(run->arena, EspInstance, evaluation->graph->count);
+  for (EspInstance instance = 0; instance < evaluation->graph->count; instance++)
+    if (marks[instance] == ESP_MARK_UNSEEN && !visit(&search, instance, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean esp_dfs_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error) {
+  g_autoptr(EspArena) scratch = esp_run_scratch(run);
+  return esp_dfs_search(run, evaluation, esp_dfs_new_marks(scratch, evaluation->graph), error);
+}

@@ -1,0 +1,93 @@
+#include "attr/graph.h"
+
+static const EspSymbolInfo *symbol_at(const EspTree *tree, guint32 node) {
+  return esp_symbol(tree->grammar, esp_tree_node(tree, node)->symbol);
+}
+
+const EspGraph *esp_graph_new(EspRun *run, const EspTree *tree, GError **error) {
+  EspGraph *graph = esp_arena_new0(run->arena, EspGraph, 1);
+  guint64 count = 0;
+  *graph = (EspGraph){tree, .first = esp_arena_new0(run->arena, EspInstance, tree->nodes.n + 1)};
+  for (guint32 node = 0; node < tree->nodes.n; node++) {
+    const EspRule *rule = esp_tree_rule(tree, node);
+    count +=
+        symbol_at(tree, node)->attributes.n + (rule != NULL ? rule->slots.n - rule->first_slot[rule->length + 1] : 0);
+    graph->first[node + 1] = count;
+  }
+  if (count >= G_MAXINT32) {
+    esp_fail(error, ESP_ERROR_LIMIT, _("The tree has more attribute instances than the limit of %d"), G_MAXINT32);
+    return NULL;
+  }
+  /* Ask now for the values too, which come next and are larger. */
+  if (!esp_run_afford(run, count * (sizeof(guint32) + sizeof(EspValue)), error))
+    return NULL;
+  graph->count = count;
+  graph->node = esp_arena_new0(run->arena, guint32, count);
+  for (guint32 node = 0; node < tree->nodes.n; node++)
+    for (EspInstance instance = graph->first[node]; instance < graph->first[node + 1]; instance++)
+      graph->node[instance] = node;
+  return graph;
+}
+
+const EspAttribute *esp_instance_attribute(const EspGraph *graph, EspInstance instance) {
+  const EspSymbolInfo *symbol = symbol_at(graph->tree, graph->node[instance]);
+  guint32 index = instance - graph->first[graph->node[instance]];
+  return index < symbol->attributes.n ? &symbol->attributes.at[index] : NULL;
+}
+
+EspDefinition esp_instance_definition(const EspGraph *graph, EspInstance instance) {
+  guint32 node = graph->node[instance], index = instance - graph->first[node], position = 0;
+  const EspSymbolInfo *symbol = symbol_at(graph->tree, node);
+  if (index < symbol->n_inherited) {
+    position = esp_tree_node(graph->tree, node)->position;
+    node = esp_tree_node(graph->tree, node)->parent;
+  }
+  const EspRule *rule = node != ESP_NONE ? esp_tree_rule(graph->tree, node) : NULL;
+  if (rule == NULL)
+    return (EspDefinition){graph->node[instance]};
+  if (index >= symbol->attributes.n) {
+    position = rule->length + 1;
+    index -= symbol->attributes.n;
+  }
+  guint32 equation = rule->slots.at[rule->first_slot[position] + index].equation;
+  return (EspDefinition){node, rule, equation != ESP_NONE ? &rule->equations.at[equation] : NULL};
+}
+
+EspInstance esp_graph_slot(const EspGraph *graph, guint32 node, guint32 slot) {
+  const EspRule *rule = esp_tree_rule(graph->tree, node);
+  EspSlot where = rule->slots.at[slot];
+  if (where.position > rule->length)
+    return graph->first[node] + rule->first_slot[1] + where.index;
+  return graph->first[esp_tree_at(graph->tree, node, where.position)] + where.index;
+}
+
+EspInstance esp_instance_argument(const EspGraph *graph, EspInstance instance, guint32 index) {
+  EspDefinition definition = esp_instance_definition(graph, instance);
+  if (definition.equation == NULL || index >= definition.equation->reads.n)
+    return ESP_NONE;
+  return esp_graph_slot(graph, definition.node, definition.equation->reads.at[index]);
+}
+
+EspRelation esp_graph_users(EspArena *arena, const EspGraph *graph) {
+  g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  EspPairs edges = {0};
+  for (EspInstance user = 0; user < graph->count; user++)
+    for (guint32 i = 0, needed; (needed = esp_instance_argument(graph, user, i)) != ESP_NONE; i++)
+      esp_vec_push(scratch, &edges, (EspPair){needed, user});
+  return esp_relation_new(arena, graph->count, &edges);
+}
+
+const char *esp_instance_name(const EspGraph *graph, EspInstance instance) {
+  const EspAttribute *attribute = esp_instance_attribute(graph, instance);
+  if (attribute != NULL)
+    return attribute->name;
+  const EspEquation *equation = esp_instance_definition(graph, instance).equation;
+  return equation->kind == ESP_STATEMENT_CHECK ? "check" : equation->name;
+}
+
+const char *esp_instance_title(EspArena *arena, const EspGraph *graph, EspInstance instance) {
+  const char *name = esp_instance_name(graph, instance);
+  if (esp_instance_attribute(graph, instance) == NULL)
+    return name;
+  return esp_arena_printf(arena, "%s.%s", symbol_at(graph->tree, graph->node[instance])->title, name);
+}

@@ -1,0 +1,43 @@
+/* The dependency graph of a tree. Its edges are not stored: an instance's equation says which slots it reads, and the
+ * tree says which nodes those are on. */
+#pragma once
+
+#include "base/relation.h"
+#include "parse/tree.h"
+
+/* A vertex: one attribute of one tree node or, after those, one local, effect or check of the node's rule. */
+typedef guint32 EspInstance;
+
+typedef struct {
+  const EspTree *tree;
+  guint32 count;
+  EspInstance *first; /* per node, and one past the last */
+  guint32 *node;      /* per instance */
+} EspGraph;
+
+typedef struct {
+  guint32 node; /* where the rule is applied */
+  const EspRule *rule;
+  const EspEquation *equation; /* NULL if the value is given: by the scanner, or by nothing */
+} EspDefinition;
+
+const EspGraph *esp_graph_new(EspRun *run, const EspTree *tree, GError **error);
+
+/* NULL for a local, an effect or a check. */
+const EspAttribute *esp_instance_attribute(const EspGraph *graph, EspInstance instance);
+EspDefinition esp_instance_definition(const EspGraph *graph, EspInstance instance);
+/* The instance that a slot of the node's rule stands for. */
+EspInstance esp_graph_slot(const EspGraph *graph, guint32 node, guint32 slot);
+/* The instances that this one needs, one by one, and then ESP_NONE. */
+EspInstance esp_instance_argument(const EspGraph *graph, EspInstance instance, guint32 index);
+/* For each instance, those that need it. */
+EspRelation esp_graph_users(EspArena *arena, const EspGraph *graph);
+
+static inline gboolean esp_instance_is_token(const EspGraph *graph, EspInstance instance) {
+  return esp_tree_node(graph->tree, graph->node[instance])->rule == ESP_NONE;
+}
+
+/* val; or the name of a local or an effect; or "check". */
+const char *esp_instance_name(const EspGraph *graph, EspInstance instance);
+/* L.val */
+const char *esp_instance_title(EspArena *arena, const EspGraph *graph, EspInstance instance);

@@ -1,0 +1,53 @@
+/* All the trees of a program in one graph: shared, packed, binarised, and over the user's own rules (Scott 2008). */
+#pragma once
+
+#include "grammar/scanner.h"
+
+/* A node's index, or a token's index with ESP_LEAF set, or ESP_NONE for nothing. */
+typedef guint32 EspBranch;
+#define ESP_LEAF 0x80000000U
+
+/* One way to derive a node. `right` is the symbol before the item's dot, and `left` is all before that: nothing, one
+ * symbol, or a partial node. An empty rule has neither. */
+typedef struct {
+  EspItem item;
+  EspBranch left, right;
+  guint32 next;
+} EspPack;
+
+/* Every node derives at least one tree. */
+typedef struct {
+  EspSymbol symbol;   /* ESP_NONE on a partial node, which stands for the first two or more symbols of a body */
+  guint32 first, end; /* tokens */
+  guint32 packs;
+} EspForestNode;
+
+typedef struct {
+  const EspGrammar *grammar;
+  const EspTokens *tokens;
+  ESP_VEC(EspForestNode) nodes;
+  ESP_VEC(EspPack) packs;
+  EspBranch root;
+  gboolean packed; /* some node, perhaps one that the root does not reach, has two packs */
+} EspForest;
+
+static inline gboolean esp_branch_is_node(EspBranch branch) { return (branch & ESP_LEAF) == 0; }
+
+static inline EspBranch esp_forest_add_node(EspArena *arena, EspForest *forest, EspSymbol symbol, guint32 first,
+                                            guint32 end) {
+  esp_vec_push(arena, &forest->nodes, (EspForestNode){symbol, first, end, ESP_NONE});
+  return forest->nodes.n - 1;
+}
+
+/* The caller adds each pack once. */
+static inline void esp_forest_add_pack(EspArena *arena, EspForest *forest, EspBranch node, EspItem item, EspBranch left,
+                                       EspBranch right) {
+  guint32 next = forest->nodes.at[node].packs;
+  forest->packed |= next != ESP_NONE;
+  forest->nodes.at[node].packs = forest->packs.n;
+  esp_vec_push(arena, &forest->packs, (EspPack){item, left, right, next});
+}
+
+#define ESP_EACH_PACK(name, forest, node)                                                                              \
+  for (const EspPack *(name) = &(forest)->packs.at[(forest)->nodes.at[node].packs]; (name) != NULL;                    \
+       (name) = (name)->next != ESP_NONE ? &(forest)->packs.at[(name)->next] : NULL)

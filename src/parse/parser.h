@@ -1,0 +1,40 @@
+/* The table of parsers, and what they all answer. */
+#pragma once
+
+#include "parse/earley.h"
+
+typedef struct {
+  guint32 token; /* the first that no sentence can continue with; one past the last at the end or at a bad character */
+  EspSpan span;
+  EspNumbers expected;
+  const char *message;
+} EspRejection;
+
+typedef struct {
+  gboolean recognize; /* build no forest */
+  gboolean chart;     /* keep the textbook's chart */
+} EspParseOptions;
+
+typedef struct {
+  const EspGrammar *grammar;
+  const EspTokens *tokens;
+  gboolean accepted;
+  EspForest *forest;      /* if accepted and asked for */
+  EspRejection rejection; /* otherwise */
+  const EspChart *earley; /* if asked for */
+} EspParse;
+
+typedef struct {
+  const char *id, *title;
+  /* Says whether the tokens are accepted, and fills the forest if there is one. */
+  gboolean (*parse)(EspRun *run, EspParse *parse, EspParseOptions options, GError **error);
+} EspParser;
+
+extern const EspParser esp_parsers[];
+
+/* A rejection is an answer, and is also reported as a diagnostic. */
+const EspParse *esp_parse(EspRun *run, const EspParser *parser, const EspGrammar *grammar, const EspTokens *tokens,
+                          EspParseOptions options, GError **error);
+
+/* rejection.c */
+gboolean esp_parse_explain_rejection(EspRun *run, EspParse *parse, GError **error);

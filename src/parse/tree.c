@@ -1,0 +1,71 @@
+#include "parse/tree.h"
+
+#include "base/text.h"
+
+const EspTree *esp_tree_new(EspRun *run, const EspGrammar *grammar, const EspTokens *tokens,
+                            const EspNumbers *derivation, GError **error) {
+  gsize n_nodes = 1;
+  ESP_EACH (rule, derivation)
+    n_nodes += grammar->rules.at[*rule].length;
+  if (!esp_run_afford(run, n_nodes * (sizeof(EspNode) + sizeof(guint32)), error))
+    return NULL;
+
+  EspTree *tree = esp_arena_new0(run->arena, EspTree, 1);
+  EspNode *nodes = esp_arena_new0(run->arena, EspNode, n_nodes);
+  *tree = (EspTree){grammar, tokens, {nodes}, {esp_arena_new0(run->arena, guint32, n_nodes)}};
+  guint32 parent = ESP_NONE, position = 0, n_rules = 0, token = 0;
+  do {
+    guint32 node = tree->nodes.n++;
+    EspSymbol symbol = parent == ESP_NONE ? grammar->start : esp_tree_rule(tree, parent)->body[position - 1];
+    nodes[node] = (EspNode){symbol, ESP_NONE, parent, position, tree->children.n, node + 1, token, token + 1};
+    if (parent != ESP_NONE)
+      tree->children.at[nodes[parent].children + position - 1] = node;
+    if (esp_is_terminal(grammar, symbol)) {
+      token++;
+    } else {
+      nodes[node].rule = derivation->at[n_rules++];
+      tree->children.n += esp_tree_rule(tree, node)->length;
+      parent = node;
+      position = 0;
+    }
+    for (; parent != ESP_NONE && position == esp_tree_rule(tree, parent)->length; parent = nodes[parent].parent) {
+      nodes[parent].after = tree->nodes.n;
+      nodes[parent].end = token;
+      position = nodes[parent].position;
+    }
+    position++;
+  } while (parent != ESP_NONE);
+  return tree;
+}
+
+guint32 esp_tree_find(const EspTree *tree, EspSpan span) {
+  guint32 found = ESP_NONE;
+  for (guint32 node = 0, end = tree->nodes.n; node < end;) {
+    EspSpan text = esp_tree_span(tree, node);
+    if (text.start <= span.start && span.end <= text.end && span.start < text.end) {
+      found = node;
+      end = tree->nodes.at[node++].after;
+    } else {
+      node = tree->nodes.at[node].after;
+    }
+  }
+  return found;
+}
+
+void esp_tree_write(const EspTree *tree, GString *out) {
+  const EspNode *nodes = tree->nodes.at;
+  for (guint32 node = 0; node < tree->nodes.n; node++) {
+    if (node > 0)
+      g_string_append_c(out, ' ');
+    if (nodes[node].rule == ESP_NONE) {
+      EspSpan span = esp_tree_span(tree, node);
+      esp_append_quoted(out, tree->tokens->source->text + span.start, span.end - span.start);
+    } else {
+      g_string_append_c(out, '(');
+      g_string_append(out, esp_symbol(tree->grammar, nodes[node].symbol)->name);
+    }
+    for (guint32 above = node; above != ESP_NONE && nodes[above].after == node + 1; above = nodes[above].parent)
+      if (nodes[above].rule != ESP_NONE)
+        g_string_append_c(out, ')');
+  }
+}

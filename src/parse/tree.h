@@ -1,0 +1,46 @@
+/* One parse tree. Its nodes are numbered in pre-order, tokens included. */
+#pragma once
+
+#include "grammar/scanner.h"
+
+typedef struct {
+  EspSymbol symbol;
+  guint32 rule;             /* ESP_NONE on a token */
+  guint32 parent, position; /* the position in the parent's rule, from 1 */
+  guint32 children;         /* where they are listed */
+  guint32 after;            /* the first node that is not below this one */
+  guint32 first, end;       /* tokens */
+} EspNode;
+
+typedef struct {
+  const EspGrammar *grammar;
+  const EspTokens *tokens;
+  ESP_VEC(EspNode) nodes;
+  EspNumbers children;
+} EspTree;
+
+/* From the rules of a whole leftmost derivation of the tokens. */
+const EspTree *esp_tree_new(EspRun *run, const EspGrammar *grammar, const EspTokens *tokens,
+                            const EspNumbers *derivation, GError **error);
+
+static inline const EspNode *esp_tree_node(const EspTree *tree, guint32 node) { return &tree->nodes.at[node]; }
+
+/* NULL on a token. */
+static inline const EspRule *esp_tree_rule(const EspTree *tree, guint32 node) {
+  guint32 rule = tree->nodes.at[node].rule;
+  return rule != ESP_NONE ? &tree->grammar->rules.at[rule] : NULL;
+}
+
+/* The node at a position of this node's rule: itself at 0, then its children. */
+static inline guint32 esp_tree_at(const EspTree *tree, guint32 node, guint32 position) {
+  return position == 0 ? node : tree->children.at[tree->nodes.at[node].children + position - 1];
+}
+
+static inline EspSpan esp_tree_span(const EspTree *tree, guint32 node) {
+  return esp_tokens_span(tree->tokens, tree->nodes.at[node].first, tree->nodes.at[node].end);
+}
+
+/* The smallest node whose text holds the span, or ESP_NONE. */
+guint32 esp_tree_find(const EspTree *tree, EspSpan span);
+/* (E (T "2") "+" (T "3")) */
+void esp_tree_write(const EspTree *tree, GString *out);

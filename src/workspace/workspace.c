@@ -1,0 +1,149 @@
+#include "workspace/workspace.h"
+
+#include "base/text.h"
+
+EspWorkspace *esp_workspace_new(EspOptions options, GCancellable *cancellable) {
+  EspWorkspace *workspace = g_new0(EspWorkspace, 1);
+  workspace->run = esp_run_new(options.budget, cancellable);
+  workspace->options = options;
+  return workspace;
+}
+
+void esp_workspace_free(EspWorkspace *workspace) {
+  for (int stage = 0; stage < ESP_N_STAGES; stage++)
+    g_clear_error(&workspace->stages[stage].error);
+  esp_run_free(workspace->run);
+  g_free(workspace);
+}
+
+void esp_workspace_set_text(EspWorkspace *workspace, EspSourceKind kind, const char *name, const char *text) {
+  workspace->sources[kind] = esp_source_new(workspace->run->arena, name, text);
+}
+
+static const void *reach(EspWorkspace *workspace, EspStage stage, const void *(*compute)(EspWorkspace *, GError **),
+                         GError **error) {
+  if (workspace->stages[stage].result == NULL && workspace->stages[stage].error == NULL) {
+    workspace->stages[stage].result = compute(workspace, &workspace->stages[stage].error);
+    workspace->run->trace = NULL;
+  }
+  if (workspace->stages[stage].error != NULL)
+    g_propagate_error(error, g_error_copy(workspace->stages[stage].error));
+  return workspace->stages[stage].result;
+}
+
+static gboolean is_within_limit(const EspWorkspace *workspace, EspSourceKind kind, GError **error) {
+  return workspace->sources[kind]->length <= esp_source_limit(kind) ||
+         esp_fail(error, ESP_ERROR_LIMIT, _("The text is larger than the limit of %u MB"),
+                  (guint)(esp_source_limit(kind) >> 20));
+}
+
+static const void *load(EspWorkspace *workspace, GError **error) {
+  if (!is_within_limit(workspace, ESP_SOURCE_GRAMMAR, error))
+    return NULL;
+  return esp_grammar_load(workspace->run, workspace->sources[ESP_SOURCE_GRAMMAR], ESP_SEVERITY_ERROR, error);
+}
+
+const EspGrammar *esp_workspace_grammar(EspWorkspace *workspace, GError **error) {
+  return reach(workspace, ESP_STAGE_GRAMMAR, load, error);
+}
+
+const EspGrammar *esp_workspace_sound_grammar(EspWorkspace *workspace, GError **error) {
+  const EspGrammar *grammar = esp_workspace_grammar(workspace, error);
+  if (grammar == NULL || grammar->n_faults + grammar->n_gaps == 0)
+    return grammar;
+  esp_fail(error, ESP_ERROR_INVALID, _("The equations have errors"));
+  return NULL;
+}
+
+static const void *scan(EspWorkspace *workspace, GError **error) {
+  const EspGrammar *grammar = esp_workspace_grammar(workspace, error);
+  if (grammar == NULL)
+    return NULL;
+  if (workspace->sources[ESP_SOURCE_PROGRAM] == NULL) {
+    const EspSample *sample = esp_grammar_first_sample(grammar);
+    if (sample == NULL) {
+      esp_fail(error, ESP_ERROR_USAGE, _("No program is given, and the grammar has no %%sample"));
+      return NULL;
+    }
+    esp_workspace_set_text(workspace, ESP_SOURCE_PROGRAM, "<sample>", sample->text);
+  }
+  if (!is_within_limit(workspace, ESP_SOURCE_PROGRAM, error))
+    return NULL;
+  return esp_scan(workspace->run, grammar, workspace->sources[ESP_SOURCE_PROGRAM], error);
+}
+
+const EspTokens *esp_workspace_tokens(EspWorkspace *workspace, GError **error) {
+  return reach(workspace, ESP_STAGE_TOKENS, scan, error);
+}
+
+static const void *parse(EspWorkspace *workspace, GError **error) {
+  const EspTokens *tokens = esp_workspace_tokens(workspace, error);
+  if (tokens == NULL)
+    return NULL;
+  return esp_parse(workspace->run, workspace->options.parser, esp_workspace_grammar(workspace, NULL), tokens,
+                   workspace->options.parse, error);
+}
+
+const EspParse *esp_workspace_parse(EspWorkspace *workspace, GError **error) {
+  return reach(workspace, ESP_STAGE_PARSE, parse, error);
+}
+
+static const void *count(EspWorkspace *workspace, GError **error) {
+  const EspParse *parsed = esp_workspace_parse(workspace, error);
+  if (parsed == NULL)
+    return NULL;
+  if (parsed->accepted)
+    return esp_census_new(workspace->run, parsed->forest, error);
+  esp_fail(error, ESP_ERROR_REJECTED, "%s", parsed->rejection.message);
+  return NULL;
+}
+
+EspCensus *esp_workspace_census(EspWorkspace *workspace, GError **error) {
+  return (EspCensus *)reach(workspace, ESP_STAGE_CENSUS, count, error);
+}
+
+const char *esp_workspace_count_title(EspWorkspace *workspace, GError **error) {
+  enum { MOST_DIGITS = 12 };
+  const EspCensus *census = esp_workspace_census(workspace, error);
+  if (census == NULL || census->infinite)
+    return census != NULL ? "∞" : NULL;
+  const char *digits = esp_census_exact_count(workspace->run, census, error);
+  if (digits == NULL || strlen(digits) <= MOST_DIGITS)
+    return digits;
+  return esp_arena_printf(workspace->run->arena, "%c.%.2s…×10^%zu", digits[0], digits + 1, strlen(digits) - 1);
+}
+
+static const void *choose_tree(EspWorkspace *workspace, GError **error) {
+  EspCensus *census = esp_workspace_census(workspace, error);
+  if (census == NULL)
+    return NULL;
+  if (workspace->options.tree < census->count)
+    return esp_census_tree(workspace->run, census, workspace->options.tree, error);
+  esp_fail(error, ESP_ERROR_USAGE, _("There is no tree %llu: the program has %llu"),
+           (unsigned long long)workspace->options.tree + 1, (unsigned long long)census->count);
+  return NULL;
+}
+
+const EspTree *esp_workspace_tree(EspWorkspace *workspace, GError **error) {
+  return reach(workspace, ESP_STAGE_TREE, choose_tree, error);
+}
+
+static const void *evaluate(EspWorkspace *workspace, GError **error) {
+  EspRun *run = workspace->run;
+  const EspTree *tree =
+      esp_workspace_sound_grammar(workspace, error) != NULL ? esp_workspace_tree(workspace, error) : NULL;
+  const EspGraph *graph = tree != NULL ? esp_graph_new(run, tree, error) : NULL;
+  const char *n_trees = graph != NULL ? esp_workspace_count_title(workspace, error) : NULL;
+  if (n_trees == NULL)
+    return NULL;
+  if (esp_workspace_census(workspace, NULL)->count > 1)
+    esp_warn(run, esp_tokens_span(tree->tokens, 0, 0),
+             _("The program is ambiguous. These are the values of tree %llu of %s"),
+             (unsigned long long)workspace->options.tree + 1, n_trees);
+  run->trace = workspace->options.traced ? &workspace->stages[ESP_STAGE_EVALUATION].trace : NULL;
+  return esp_evaluate(run, workspace->options.evaluator, graph, error);
+}
+
+const EspEvaluation *esp_workspace_evaluation(EspWorkspace *workspace, GError **error) {
+  return reach(workspace, ESP_STAGE_EVALUATION, evaluate, error);
+}

@@ -1,0 +1,62 @@
+/* One grammar, one program and their options. Each result is computed when first asked for, and kept; so is each
+ * failure. An edit makes a new workspace. A workspace belongs to one thread at a time. */
+#pragma once
+
+#include "attr/evaluation.h"
+#include "parse/census.h"
+#include "parse/parser.h"
+
+typedef struct {
+  EspBudget budget;
+  const EspParser *parser;
+  const EspEvaluator *evaluator;
+  EspParseOptions parse;
+  guint64 tree;    /* from 0 */
+  gboolean traced; /* keep the algorithms' steps */
+} EspOptions;
+
+#define ESP_DEFAULT_OPTIONS ((EspOptions){ESP_DEFAULT_BUDGET, esp_parsers, esp_evaluators})
+
+typedef enum {
+  ESP_STAGE_GRAMMAR,
+  ESP_STAGE_TOKENS,
+  ESP_STAGE_PARSE,
+  ESP_STAGE_CENSUS,
+  ESP_STAGE_TREE,
+  ESP_STAGE_EVALUATION,
+  ESP_N_STAGES,
+} EspStage;
+
+typedef struct {
+  EspRun *run;
+  EspOptions options; /* each may be changed until a result that depends on it has been asked for */
+  const EspSource *sources[ESP_N_SOURCES];
+  struct {
+    const void *result;
+    GError *error;
+    EspTrace trace;
+  } stages[ESP_N_STAGES];
+} EspWorkspace;
+
+EspWorkspace *esp_workspace_new(EspOptions options, GCancellable *cancellable);
+void esp_workspace_free(EspWorkspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EspWorkspace, esp_workspace_free)
+
+/* Copies the text, which must be valid UTF-8. With no program, the grammar's first sample is used. */
+void esp_workspace_set_text(EspWorkspace *workspace, EspSourceKind kind, const char *name, const char *text);
+
+const EspGrammar *esp_workspace_grammar(EspWorkspace *workspace, GError **error);
+/* The same, but it fails with ESP_ERROR_INVALID if the equations have errors. */
+const EspGrammar *esp_workspace_sound_grammar(EspWorkspace *workspace, GError **error);
+const EspTokens *esp_workspace_tokens(EspWorkspace *workspace, GError **error);
+const EspParse *esp_workspace_parse(EspWorkspace *workspace, GError **error);
+/* These three fail with ESP_ERROR_REJECTED if the program has no tree. */
+EspCensus *esp_workspace_census(EspWorkspace *workspace, GError **error);
+const EspTree *esp_workspace_tree(EspWorkspace *workspace, GError **error);
+const EspEvaluation *esp_workspace_evaluation(EspWorkspace *workspace, GError **error);
+
+/* The number of trees for people: exact if short, else rounded, or ∞. */
+const char *esp_workspace_count_title(EspWorkspace *workspace, GError **error);
+
+/* samples.c. Runs each of the grammar's samples, and reports those that fail as diagnostics. */
+gboolean esp_workspace_test(EspWorkspace *workspace, guint32 *n_passed, guint32 *n_failed, GError **error);
