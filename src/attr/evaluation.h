@@ -13,6 +13,7 @@ typedef enum {
   ESP_SORT_COMPUTE, /* it has its value */
   ESP_SORT_FAULT,   /* its equation went wrong */
   ESP_SORT_BLOCK,   /* it gets no value, since the cause has none */
+  ESP_N_SORT_STEPS,
 } EspSortStep;
 
 /* A failed check or a fault. */

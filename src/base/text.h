@@ -35,5 +35,8 @@ char *esp_spell_name(EspArena *arena, const char *start, const char *end);
 void esp_append_quoted(GString *out, const char *text, gsize length);
 /* The text on one line and in at most so many characters, ending in … if it was cut. */
 char *esp_shorten(EspArena *arena, const char *text, gsize length, guint most);
+static inline char *esp_shorten_text(EspArena *arena, const char *text, guint most) {
+  return esp_shorten(arena, text, strlen(text), most);
+}
 /* A name as it is printed: primes raised, and an occurrence's number (or ESP_NONE) lowered. */
 char *esp_typeset(EspArena *arena, const char *name, guint32 number);

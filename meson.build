@@ -1,0 +1,40 @@
+project('espalier', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+gnome = import('gnome')
+i18n = import('i18n')
+cc = meson.get_compiler('c')
+app_id = 'io.github.espalier.Espalier'
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="Espalier"',
+  '-DGETTEXT_PACKAGE="espalier"',
+  '-DESP_APP_ID="@0@"'.format(app_id),
+  '-DESP_VERSION="@0@"'.format(meson.project_version()),
+  '-DESP_LIBEXECDIR="@0@"'.format(get_option('prefix') / get_option('libexecdir')),
+  '-DESP_LOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  # One source for old and new libraries: no later call, and no later deprecation.
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74', '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2', '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  cc.get_supported_arguments(
+    '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wformat=2', '-Wvla',
+    '-Wno-format-nonliteral', '-Wno-unused-parameter', '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+subdir('src')
+
+# Declared here so that they land at the top of the build folder.
+cli = executable('espalier-cli', cli_sources, dependencies: views_dep, install: true)
+layout = executable('espalier-layout', 'src/figure/helper.c',
+  dependencies: dependency('libgvc', include_type: 'system'),
+  install: true,
+  install_dir: get_option('libexecdir'),
+)

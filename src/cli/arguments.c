@@ -1,0 +1,59 @@
+/* From the words of the command line to a workspace. */
+#include "base/table.h"
+#include "cli/command.h"
+
+gboolean esp_argument_number(const char *flag, const char *text, guint64 least, guint64 most, guint64 *number,
+                             GError **error) {
+  return text == NULL || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
+         esp_fail(error, ESP_ERROR_USAGE, _("%s takes a whole number from %llu to %llu, not “%s”"), flag,
+                  (unsigned long long)least, (unsigned long long)most, text);
+}
+
+static gboolean read_options(const EspArguments *arguments, EspOptions *options, GError **error) {
+  guint64 megabytes = options->budget.megabytes, tree = 1;
+  char *end = NULL;
+  if (arguments->seconds != NULL)
+    options->budget.seconds = g_ascii_strtod(arguments->seconds, &end);
+  if (end != NULL && (*end != '\0' || !(options->budget.seconds > 0)))
+    return esp_fail(error, ESP_ERROR_USAGE, _("--max-seconds takes a number above 0, not “%s”"), arguments->seconds);
+  if (!esp_argument_number("--max-memory", arguments->megabytes, 1, G_MAXINT32, &megabytes, error) ||
+      !esp_argument_number("--tree", arguments->tree, 1, G_MAXINT64, &tree, error))
+    return FALSE;
+  options->budget.megabytes = megabytes;
+  options->tree = tree - 1;
+  options->parse = (EspParseOptions){arguments->recognize, arguments->chart};
+  options->parser = ESP_TABLE_FIND(esp_parsers, "--parser", arguments->parser, error);
+  options->evaluator =
+      options->parser != NULL ? ESP_TABLE_FIND(esp_evaluators, "--evaluator", arguments->evaluator, error) : NULL;
+  return options->evaluator != NULL;
+}
+
+static gboolean read_file(EspJob *job, EspSourceKind kind, GError **error) {
+  const char *path = job->arguments.files[kind];
+  g_autofree char *name = g_str_equal(path, "-") ? g_strdup("<stdin>") : g_filename_display_name(path);
+  g_autofree char *text = esp_source_read(path, kind, job->arguments.encoding, &job->bad_place, error);
+  if (text != NULL)
+    esp_workspace_set_text(job->workspace, kind, name, text);
+  else
+    job->bad_file = esp_arena_strdup(job->arena, name);
+  return text != NULL;
+}
+
+gboolean esp_job_prepare(EspJob *job, GError **error) {
+  const EspArguments *arguments = &job->arguments;
+  guint n_files = arguments->files != NULL ? g_strv_length(arguments->files) : 0;
+  EspOptions options = ESP_DEFAULT_OPTIONS;
+  if (n_files == 0)
+    return esp_fail(error, ESP_ERROR_USAGE, _("Name a grammar file after the command"));
+  if (n_files + (arguments->text != NULL) > ESP_N_SOURCES)
+    return esp_fail(error, ESP_ERROR_USAGE, _("Give one grammar and at most one program"));
+  if (arguments->text != NULL && !g_utf8_validate(arguments->text, -1, NULL))
+    return esp_fail(error, ESP_ERROR_USAGE, _("The text after --text is not UTF-8"));
+  if (!read_options(arguments, &options, error))
+    return FALSE;
+
+  job->workspace = esp_workspace_new(options, NULL);
+  if (arguments->text != NULL)
+    esp_workspace_set_text(job->workspace, ESP_SOURCE_PROGRAM, "<text>", arguments->text);
+  return read_file(job, ESP_SOURCE_GRAMMAR, error) && (n_files == 1 || read_file(job, ESP_SOURCE_PROGRAM, error));
+}

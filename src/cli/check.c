@@ -1,0 +1,139 @@
+/* espalier-cli check and test: what a grammar is like, and whether its samples hold. */
+#include "cli/command.h"
+
+enum { LABEL_WIDTH = 16 };
+
+static gboolean is_any(const EspSymbolInfo *symbol) { return TRUE; }
+static gboolean is_nullable(const EspSymbolInfo *symbol) { return symbol->nullable; }
+static gboolean is_unreachable(const EspSymbolInfo *symbol) { return !symbol->reachable; }
+static gboolean is_unproductive(const EspSymbolInfo *symbol) { return !symbol->productive; }
+static gboolean is_left_recursive(const EspSymbolInfo *symbol) { return symbol->left_recursive; }
+static gboolean is_cyclic(const EspSymbolInfo *symbol) { return symbol->cyclic; }
+
+static const struct {
+  const char *key, *title;
+  gboolean (*holds)(const EspSymbolInfo *symbol);
+} classes[] = {
+    {"nonterminals", N_("Nonterminals"), is_any},
+    {"nullable", N_("Nullable"), is_nullable},
+    {"unreachable", N_("Unreachable"), is_unreachable},
+    {"unproductive", N_("Unproductive"), is_unproductive},
+    {"left_recursive", N_("Left-recursive"), is_left_recursive},
+    {"cyclic", N_("Cyclic"), is_cyclic},
+};
+
+static void write_list(EspJob *job, const EspGrammar *grammar, const char *key, const char *title,
+                       const EspNumbers *symbols) {
+  g_autoptr(GString) list = g_string_new(NULL);
+  if (job->arguments.json) {
+    esp_job_write_symbols(job, key, grammar, symbols->at, symbols->n);
+    return;
+  }
+  ESP_EACH (symbol, symbols)
+    g_string_append_printf(list, " %s", esp_symbol(grammar, *symbol)->title);
+  if (symbols->n > 0)
+    esp_job_write_row(job, title, LABEL_WIDTH, list->str + 1);
+}
+
+static void write_classes(EspJob *job, const EspGrammar *grammar) {
+  EspNumbers symbols = {0};
+  for (EspSymbol terminal = 1; terminal < grammar->n_terminals; terminal++)
+    esp_vec_push(job->arena, &symbols, terminal);
+  write_list(job, grammar, "terminals", _("Terminals"), &symbols);
+  for (gsize i = 0; i < G_N_ELEMENTS(classes); i++) {
+    symbols.n = 0;
+    for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++)
+      if (classes[i].holds(esp_symbol(grammar, symbol)))
+        esp_vec_push(job->arena, &symbols, symbol);
+    write_list(job, grammar, classes[i].key, _(classes[i].title), &symbols);
+  }
+}
+
+static gboolean write_sets(EspJob *job, const EspGrammar *grammar, gboolean follow, GError **error) {
+  EspNumbers members = {0};
+  if (job->arguments.json)
+    esp_json_open(job->out, follow ? "follow" : "first", '{');
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++) {
+    const EspSymbolInfo *info = esp_symbol(grammar, symbol);
+    members.n = 0;
+    for (EspSymbol terminal = 0; terminal < grammar->n_terminals; terminal++)
+      if (esp_bits_has(follow ? info->follow : info->first, terminal))
+        esp_vec_push(job->arena, &members, terminal);
+    write_list(job, grammar, info->name,
+               esp_arena_printf(job->arena, "%s(%s)", follow ? "FOLLOW" : "FIRST", info->title), &members);
+    if (!esp_run_afford(job->workspace->run, job->out->len, error))
+      return FALSE;
+  }
+  if (job->arguments.json)
+    esp_json_close(job->out, '}');
+  return TRUE;
+}
+
+static void write_json(EspJob *job, const EspGrammar *grammar) {
+  GString *json = job->out;
+  esp_json_string(json, "start", esp_symbol(grammar, grammar->start)->name);
+  esp_json_open(json, "rules", '[');
+  ESP_EACH (rule, &grammar->rules) {
+    esp_json_open(json, NULL, '{');
+    esp_json_string(json, "head", esp_symbol(grammar, rule->head)->name);
+    esp_job_write_symbols(job, "body", grammar, rule->body, rule->length);
+    esp_json_close(json, '}');
+  }
+  esp_json_close(json, ']');
+  esp_json_open(json, "attributes", '{');
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++) {
+    esp_json_open(json, esp_symbol(grammar, symbol)->name, '{');
+    for (gboolean inherited = FALSE; inherited <= TRUE; inherited++) {
+      esp_json_open(json, inherited ? "inherited" : "synthesized", '[');
+      ESP_EACH (attribute, &esp_symbol(grammar, symbol)->attributes)
+        if (attribute->inherited == inherited)
+          esp_json_string(json, NULL, attribute->name);
+      esp_json_close(json, ']');
+    }
+    esp_json_close(json, '}');
+  }
+  esp_json_close(json, '}');
+}
+
+static void write_text(EspJob *job, const EspGrammar *grammar) {
+  for (guint32 r = 0; r < grammar->rules.n; r++)
+    g_string_append_printf(job->out, "%3u  %s\n", r + 1, esp_rule_title(job->arena, &grammar->rules.at[r]));
+  g_string_append_c(job->out, '\n');
+  esp_job_write_row(job, _("Start"), LABEL_WIDTH, esp_symbol(grammar, grammar->start)->title);
+  for (gboolean inherited = FALSE; inherited <= TRUE; inherited++) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++)
+      ESP_EACH (attribute, &esp_symbol(grammar, symbol)->attributes)
+        if (attribute->inherited == inherited)
+          g_string_append_printf(list, " %s.%s", esp_symbol(grammar, symbol)->title, attribute->name);
+    if (list->len > 0)
+      esp_job_write_row(job, inherited ? _("Inherited") : _("Synthesized"), LABEL_WIDTH, list->str + 1);
+  }
+}
+
+gboolean esp_command_check(EspJob *job, GError **error) {
+  const EspGrammar *grammar = esp_workspace_grammar(job->workspace, error);
+  if (grammar == NULL)
+    return FALSE;
+  (job->arguments.json ? write_json : write_text)(job, grammar);
+  write_classes(job, grammar);
+  job->exit = esp_workspace_sound_grammar(job->workspace, NULL) != NULL ? ESP_EXIT_YES : ESP_EXIT_USAGE;
+  return write_sets(job, grammar, FALSE, error) && write_sets(job, grammar, TRUE, error);
+}
+
+gboolean esp_command_test(EspJob *job, GError **error) {
+  guint32 n_passed, n_failed;
+  if (!esp_workspace_test(job->workspace, &n_passed, &n_failed, error))
+    return FALSE;
+  if (n_passed + n_failed == 0)
+    esp_warn(job->workspace->run, ((EspSpan){ESP_SOURCE_GRAMMAR, 0, 0}),
+             _("There is nothing to test: the grammar has no %%sample or %%reject"));
+  if (job->arguments.json) {
+    esp_json_number(job->out, "passed", n_passed);
+    esp_json_number(job->out, "failed", n_failed);
+  } else {
+    g_string_append_printf(job->out, _("%u passed, %u failed\n"), n_passed, n_failed);
+  }
+  job->exit = n_failed == 0 ? ESP_EXIT_YES : ESP_EXIT_NO;
+  return TRUE;
+}

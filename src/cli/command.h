@@ -1,0 +1,49 @@
+/* One call of espalier-cli: what was asked, and the answer as it grows. */
+#pragma once
+
+#include "cli/json.h"
+#include "workspace/workspace.h"
+
+typedef enum { ESP_EXIT_YES, ESP_EXIT_NO, ESP_EXIT_USAGE, ESP_EXIT_LIMIT, ESP_EXIT_INAPPLICABLE } EspExit;
+
+typedef struct {
+  char **files;
+  char *text, *encoding, *seconds, *megabytes, *parser, *evaluator, *trees, *tree;
+  gboolean json, chart, recognize, order;
+  char *view, *output, *step, *theme, *layout, **settings;
+} EspArguments;
+
+typedef struct {
+  EspArguments arguments;
+  EspWorkspace *workspace;
+  EspArena *arena;
+  GString *out; /* text for people or, with --json, the object so far */
+  EspExit exit;
+  /* What a failure is about, if that is a file. */
+  const char *bad_file;
+  EspPlace bad_place;
+} EspJob;
+
+/* Each writes its answer and sets the exit code, or fails, and then what it wrote is dropped. */
+gboolean esp_command_check(EspJob *job, GError **error);
+gboolean esp_command_parse(EspJob *job, GError **error);
+gboolean esp_command_eval(EspJob *job, GError **error);
+gboolean esp_command_test(EspJob *job, GError **error);
+gboolean esp_command_steps(EspJob *job, GError **error);
+gboolean esp_command_export(EspJob *job, GError **error);
+
+/* arguments.c. These leave *number alone if the text is NULL. */
+gboolean esp_argument_number(const char *flag, const char *text, guint64 least, guint64 most, guint64 *number,
+                             GError **error);
+/* Reads the options and the files into the workspace. */
+gboolean esp_job_prepare(EspJob *job, GError **error);
+
+/* report.c */
+void esp_job_finish(EspJob *job, const GError *failure);
+const char *esp_paint_terminal(EspArena *arena, int descriptor, const char *colour, const char *text);
+void esp_job_write_rejection(EspJob *job, const EspParse *parse);
+void esp_job_write_symbols(EspJob *job, const char *key, const EspGrammar *grammar, const EspSymbol *symbols,
+                           guint32 n);
+void esp_job_write_instances(EspJob *job, const char *key, const EspGraph *graph, const EspNumbers *instances);
+/* One line for people: a label, padded to a column, then the text. */
+void esp_job_write_row(EspJob *job, const char *label, glong width, const char *text);

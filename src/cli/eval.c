@@ -1,0 +1,113 @@
+/* espalier-cli eval. */
+#include "cli/command.h"
+#include "expr/format.h"
+
+enum { LONGEST_IN_ORDER = 60 };
+
+static EspNumbers attribute_order(EspJob *job, const EspEvaluation *evaluation) {
+  EspNumbers order = {0};
+  ESP_EACH (instance, &evaluation->order)
+    if (esp_instance_attribute(evaluation->graph, *instance) != NULL)
+      esp_vec_push(job->arena, &order, *instance);
+  return order;
+}
+
+static gboolean write_value(EspJob *job, const char *key, EspValue value, EspFormat format, GError **error) {
+  if (job->arguments.json)
+    esp_json_key(job->out, key);
+  else if (key != NULL)
+    g_string_append_printf(job->out, "%s = ", key);
+  if (!esp_value_write(job->workspace->run, value, job->arguments.json ? ESP_FORMAT_JSON : format, job->out, error))
+    return FALSE;
+  if (!job->arguments.json)
+    g_string_append_c(job->out, '\n');
+  return TRUE;
+}
+
+static gboolean write_attributes(EspJob *job, const EspEvaluation *evaluation, GError **error) {
+  const EspGraph *graph = evaluation->graph;
+  for (EspInstance i = 0; i < graph->first[1] && esp_instance_attribute(graph, i) != NULL; i++) {
+    const char *key = job->arguments.json ? esp_instance_name(graph, i) : esp_instance_title(job->arena, graph, i);
+    if (evaluation->values[i].kind != ESP_VALUE_NONE &&
+        !write_value(job, key, evaluation->values[i], ESP_FORMAT_SOURCE, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean write_output(EspJob *job, const EspEvaluation *evaluation, GError **error) {
+  ESP_EACH (effect, &evaluation->output)
+    if (!write_value(job, NULL, evaluation->values[*effect], ESP_FORMAT_PLAIN, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean write_json(EspJob *job, const EspParse *parse, const EspEvaluation *evaluation, GError **error) {
+  GString *json = job->out;
+  esp_json_boolean(json, "accepted", parse->accepted);
+  if (!parse->accepted)
+    esp_job_write_rejection(job, parse);
+  esp_json_open(json, "attributes", '{');
+  if (parse->accepted && !write_attributes(job, evaluation, error))
+    return FALSE;
+  esp_json_close(json, '}');
+  esp_json_open(json, "output", '[');
+  if (!write_output(job, evaluation, error))
+    return FALSE;
+  esp_json_close(json, ']');
+
+  esp_json_open(json, "errors", '[');
+  ESP_EACH (finding, &evaluation->findings) {
+    EspPlace place = esp_source_place(parse->tokens->source, finding->span.start);
+    esp_json_open(json, NULL, '{');
+    esp_json_number(json, "line", place.line);
+    esp_json_number(json, "column", place.column);
+    esp_json_string(json, "message", finding->message);
+    esp_json_string(json, "kind", finding->kind);
+    esp_json_close(json, '}');
+  }
+  esp_json_close(json, ']');
+
+  if (evaluation->closings.n > 0) {
+    EspNumbers cycle = esp_evaluation_cycle(job->arena, evaluation, 0);
+    esp_job_write_instances(job, "cycle", evaluation->graph, &cycle);
+  } else {
+    esp_json_string(json, "cycle", NULL);
+  }
+  if (job->arguments.order) {
+    EspNumbers order = attribute_order(job, evaluation);
+    esp_job_write_instances(job, "order", evaluation->graph, &order);
+  }
+  return TRUE;
+}
+
+static void write_order(EspJob *job, const EspEvaluation *evaluation) {
+  EspNumbers order = attribute_order(job, evaluation);
+  for (guint32 i = 0; i < order.n; i++)
+    g_string_append_printf(job->out, _("%4u  node %-4u %s = %s\n"), i + 1, evaluation->graph->node[order.at[i]],
+                           esp_instance_title(job->arena, evaluation->graph, order.at[i]),
+                           esp_value_brief(job->arena, evaluation->values[order.at[i]], LONGEST_IN_ORDER));
+}
+
+gboolean esp_command_eval(EspJob *job, GError **error) {
+  static const EspEvaluation nothing;
+  EspWorkspace *workspace = job->workspace;
+  const EspParse *parse =
+      esp_workspace_sound_grammar(workspace, error) != NULL ? esp_workspace_parse(workspace, error) : NULL;
+  const EspEvaluation *evaluation =
+      parse != NULL && parse->accepted ? esp_workspace_evaluation(workspace, error) : &nothing;
+  if (parse == NULL || evaluation == NULL)
+    return FALSE;
+  job->exit = parse->accepted && esp_evaluation_is_clean(evaluation) ? ESP_EXIT_YES : ESP_EXIT_NO;
+  if (job->arguments.json)
+    return write_json(job, parse, evaluation, error);
+  if (!parse->accepted)
+    return TRUE;
+  if (job->arguments.order)
+    write_order(job, evaluation);
+  if (!write_output(job, evaluation, error) || !write_attributes(job, evaluation, error))
+    return FALSE;
+  if (job->out->len == 0 && job->exit == ESP_EXIT_YES)
+    g_string_append(job->out, _("Accepted. The start symbol has no attributes, and there is no output.\n"));
+  return TRUE;
+}

@@ -1,0 +1,112 @@
+/* espalier-cli: the table of commands, and the flags that each takes. */
+#include "base/install.h"
+#include "base/table.h"
+#include "cli/command.h"
+
+#include <stdio.h>
+
+enum { ALL = 1, PROGRAM = 2, PARSER = 4, PARSE = 8, EVALUATOR = 16, EVAL = 32, VIEW = 64, EXPORT = 128 };
+enum { SHOW = ALL | PROGRAM | PARSER | PARSE | EVALUATOR | EVAL | VIEW };
+
+typedef struct {
+  const char *id, *summary;
+  guint flags;
+  gboolean (*run)(EspJob *job, GError **error);
+} Command;
+
+static const Command commands[] = {
+    {"check", N_("Say whether a grammar is valid, and what it is like"), ALL | PROGRAM, esp_command_check},
+    {"parse", N_("Parse a program, and count its trees"), ALL | PROGRAM | PARSER | PARSE, esp_command_parse},
+    {"eval", N_("Evaluate the attributes of a program"), ALL | PROGRAM | PARSER | EVALUATOR | EVAL, esp_command_eval},
+    {"test", N_("Run the grammar’s samples"), ALL | PARSER | EVALUATOR, esp_command_test},
+    {"steps", N_("List the steps that a view would play"), SHOW, esp_command_steps},
+    {"export", N_("Draw a view into a file"), SHOW | EXPORT, esp_command_export},
+    {0},
+};
+
+/* Values are taken as file names, which keeps their bytes: under the C locale GLib would refuse the text “ε”. */
+static void add_flags(GOptionContext *context, guint wanted, EspArguments *to) {
+  const GOptionArg flag = G_OPTION_ARG_NONE, text = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY;
+  const struct {
+    guint group;
+    GOptionEntry entry;
+  } flags[] = {
+      {PROGRAM, {"text", 0, 0, text, &to->text, N_("Take this text as the program"), N_("TEXT")}},
+      {PARSER, {"parser", 0, 0, text, &to->parser, N_("The parser (default: auto)"), N_("NAME")}},
+      {PARSE, {"trees", 0, 0, text, &to->trees, N_("Show the first N trees"), "N"}},
+      {PARSE, {"chart", 0, 0, flag, &to->chart, N_("Show the parser’s chart")}},
+      {PARSE, {"recognize", 0, 0, flag, &to->recognize, N_("Only say yes or no, and build no trees")}},
+      {EVALUATOR, {"evaluator", 0, 0, text, &to->evaluator, N_("The evaluator (default: dfs)"), N_("NAME")}},
+      {EVAL, {"tree", 0, 0, text, &to->tree, N_("Use tree K of an ambiguous program (default: 1)"), "K"}},
+      {EVAL, {"order", 0, 0, flag, &to->order, N_("List the attributes in the order computed")}},
+      {VIEW, {"view", 0, 0, text, &to->view, N_("The view"), N_("NAME")}},
+      {VIEW, {"set", 0, 0, list, &to->settings, N_("Set a switch of the view"), N_("NAME=VALUE")}},
+      {EXPORT, {"output", 'o', 0, text, &to->output, N_("The file to write"), N_("FILE")}},
+      {EXPORT, {"step", 0, 0, text, &to->step, N_("The step to draw (default: the last)"), "N"}},
+      {EXPORT, {"theme", 0, 0, text, &to->theme, N_("The colours"), "light|dark"}},
+      {EXPORT, {"layout", 0, 0, text, &to->layout, N_("What places the figure"), "auto|graphviz|builtin"}},
+      {ALL, {"json", 0, 0, flag, &to->json, N_("Answer with one JSON object")}},
+      {ALL, {"max-seconds", 0, 0, text, &to->seconds, N_("The budget of time (default: 60)"), "S"}},
+      {ALL, {"max-memory", 0, 0, text, &to->megabytes, N_("The budget of memory (default: 2048)"), "MB"}},
+      {ALL, {"encoding", 0, 0, text, &to->encoding, N_("The encoding of the files, if not UTF-8"), N_("NAME")}},
+      {ALL, {G_OPTION_REMAINING, 0, 0, list, &to->files, NULL, N_("GRAMMAR [PROGRAM]")}},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(flags); i++)
+    if ((flags[i].group & wanted) != 0)
+      g_option_context_add_main_entries(context, (GOptionEntry[]){flags[i].entry, G_OPTION_ENTRY_NULL},
+                                        GETTEXT_PACKAGE);
+}
+
+static void clear_arguments(EspArguments *from) {
+  char *texts[] = {from->text,      from->encoding, from->seconds, from->megabytes, from->parser,
+                   from->evaluator, from->trees,    from->tree,    from->view,      from->output,
+                   from->step,      from->theme,    from->layout};
+  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+    g_free(texts[i]);
+  g_strfreev(from->files);
+  g_strfreev(from->settings);
+}
+
+static void print_usage(FILE *to) {
+  fputs(_("Usage: espalier-cli COMMAND GRAMMAR [PROGRAM] [OPTION…]\n\n"), to);
+  for (const Command *command = commands; command->id != NULL; command++)
+    fprintf(to, "  %-13s%s\n", command->id, _(command->summary));
+  fputs(_("\nPROGRAM is a file, or - for standard input; with none, the grammar’s first sample is used.\n"
+          "“espalier-cli COMMAND --help” lists a command’s options.\n"),
+        to);
+}
+
+static gboolean run(EspJob *job, int argc, char **argv, GError **error) {
+  const Command *command = ESP_TABLE_FIND(commands, _("The command"), argv[0], error);
+  if (command == NULL)
+    return FALSE;
+  g_autoptr(GOptionContext) context = g_option_context_new(command->id);
+  g_option_context_set_summary(context, _(command->summary));
+  add_flags(context, command->flags, &job->arguments);
+  return g_option_context_parse(context, &argc, &argv, error) && esp_job_prepare(job, error) &&
+         command->run(job, error);
+}
+
+int main(int argc, char **argv) {
+  esp_install_locale();
+  g_set_prgname("espalier-cli");
+  if (argc < 2 || g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h")) {
+    print_usage(argc < 2 ? stderr : stdout);
+    return argc < 2 ? ESP_EXIT_USAGE : ESP_EXIT_YES;
+  }
+  if (g_str_equal(argv[1], "--version")) {
+    puts("Espalier " ESP_VERSION);
+    return ESP_EXIT_YES;
+  }
+
+  g_autoptr(EspArena) arena = esp_arena_new(NULL);
+  g_autoptr(GError) error = NULL;
+  gboolean json = g_strv_contains((const char *const *)argv, "--json"); /* known even if the other flags are wrong */
+  g_autoptr(GString) out = g_string_new(json ? "{" : "");
+  EspJob job = {.arena = arena, .out = out, .arguments.json = json};
+  run(&job, argc - 1, argv + 1, &error);
+  esp_job_finish(&job, error);
+  g_clear_pointer(&job.workspace, esp_workspace_free);
+  clear_arguments(&job.arguments);
+  return (int)job.exit;
+}

@@ -1,0 +1,151 @@
+/* Printing: the answer, and the diagnostics for people or as JSON. */
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { CONTEXT = 60 }; /* characters shown on each side of the caret */
+
+typedef struct {
+  EspSeverity severity;
+  const char *message, *file;
+  EspPlace place;
+  const EspSource *source;
+  EspSpan span;
+} Message;
+
+static const struct {
+  const char *id, *colour;
+} severities[] = {{N_("error"), "1;31"}, {N_("warning"), "1;33"}, {N_("note"), "1;36"}};
+
+const char *esp_paint_terminal(EspArena *arena, int descriptor, const char *colour, const char *text) {
+  gboolean coloured = g_log_writer_supports_color(descriptor) && g_getenv("NO_COLOR") == NULL;
+  return coloured ? esp_arena_printf(arena, "\033[%sm%s\033[0m", colour, text) : text;
+}
+
+static void append_excerpt(EspJob *job, const Message *message, GString *out) {
+  const char *text = message->source->text, *at = text + message->span.start, *p = at;
+  const char *line = text + message->source->line_starts.at[message->place.line - 1];
+  g_autoptr(GString) marks = g_string_new(NULL);
+  for (int n = 0; n < CONTEXT && p > line; n++)
+    p = g_utf8_prev_char(p);
+
+  g_string_append(out, p > line ? " …" : "  ");
+  for (int n = 0; n < 2 * CONTEXT && *p != '\0' && *p != '\n'; n++, p = g_utf8_next_char(p)) {
+    gunichar c = g_utf8_get_char(p);
+    g_string_append_unichar(out, g_unichar_iscntrl(c) ? ' ' : c);
+    for (int width = g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c); width > 0; width--)
+      if (p <= at || p < text + message->span.end)
+        g_string_append_c(marks, p < at ? ' ' : p == at ? '^' : '~');
+  }
+  if (strchr(marks->str, '^') == NULL)
+    g_string_append_c(marks, '^');
+  g_string_append_printf(out, "\n  %s\n", esp_paint_terminal(job->arena, STDERR_FILENO, "1;32", marks->str));
+}
+
+static void write_message(EspJob *job, const Message *message) {
+  if (job->arguments.json) {
+    esp_json_open(job->out, NULL, '{');
+    esp_json_string(job->out, "severity", severities[message->severity].id);
+    esp_json_string(job->out, "message", message->message);
+    esp_json_string(job->out, "file", message->file != NULL ? message->file : "");
+    esp_json_number(job->out, "line", message->place.line);
+    esp_json_number(job->out, "column", message->place.column);
+    esp_json_close(job->out, '}');
+    return;
+  }
+  g_autoptr(GString) text = g_string_new(message->file != NULL ? message->file : "espalier-cli");
+  if (message->place.line > 0)
+    g_string_append_printf(text, ":%u:%u", message->place.line, message->place.column);
+  g_string_append_printf(text, ": %s: %s\n",
+                         esp_paint_terminal(job->arena, STDERR_FILENO, severities[message->severity].colour,
+                                            _(severities[message->severity].id)),
+                         message->message);
+  if (message->source != NULL)
+    append_excerpt(job, message, text);
+  fputs(text->str, stderr);
+}
+
+static void write_failure(EspJob *job, const GError *failure) {
+  g_autofree char *text = g_utf8_make_valid(failure->message, -1); /* it may quote an argument */
+  Message message = {ESP_SEVERITY_ERROR, text, job->bad_file, job->bad_place};
+  job->exit = ESP_EXIT_USAGE;
+  switch (failure->domain == ESP_ERROR ? failure->code : ESP_ERROR_USAGE) {
+  case ESP_ERROR_INVALID: /* the diagnostics say it all */
+    return;
+  case ESP_ERROR_ENCODING:
+    message.message = esp_arena_printf(job->arena, _("%s. If it is text, name its encoding with --encoding"), text);
+    break;
+  case ESP_ERROR_BUDGET:
+    message.message = esp_arena_printf(job->arena, _("%s. --max-seconds and --max-memory set the budget"), text);
+    G_GNUC_FALLTHROUGH;
+  case ESP_ERROR_LIMIT:
+    job->exit = ESP_EXIT_LIMIT;
+    break;
+  case ESP_ERROR_INAPPLICABLE:
+    job->exit = ESP_EXIT_INAPPLICABLE;
+    break;
+  default:
+    break;
+  }
+  write_message(job, &message);
+}
+
+void esp_job_finish(EspJob *job, const GError *failure) {
+  if (failure != NULL)
+    g_string_assign(job->out, job->arguments.json ? "{" : "");
+  if (job->arguments.json)
+    esp_json_open(job->out, "diagnostics", '[');
+  if (job->workspace != NULL) {
+    esp_run_sort_diagnostics(job->workspace->run);
+    ESP_EACH (diagnostic, &job->workspace->run->diagnostics) {
+      const EspSource *source = job->workspace->sources[diagnostic->span.source];
+      write_message(job, &(Message){diagnostic->severity, diagnostic->message, source->name,
+                                    esp_source_place(source, diagnostic->span.start), source, diagnostic->span});
+    }
+  }
+  if (failure != NULL)
+    write_failure(job, failure);
+  if (job->arguments.json)
+    g_string_append(job->out, "]}\n");
+  if (fwrite(job->out->str, 1, job->out->len, stdout) != job->out->len || fflush(stdout) != 0) {
+    perror("espalier-cli");
+    job->exit = ESP_EXIT_USAGE;
+  }
+}
+
+void esp_job_write_symbols(EspJob *job, const char *key, const EspGrammar *grammar, const EspSymbol *symbols,
+                           guint32 n) {
+  esp_json_open(job->out, key, '[');
+  for (guint32 i = 0; i < n; i++)
+    esp_json_string(job->out, NULL, esp_symbol(grammar, symbols[i])->name);
+  esp_json_close(job->out, ']');
+}
+
+void esp_job_write_rejection(EspJob *job, const EspParse *parse) {
+  EspPlace place = esp_source_place(parse->tokens->source, parse->rejection.span.start);
+  esp_json_open(job->out, "error", '{');
+  esp_json_number(job->out, "line", place.line);
+  esp_json_number(job->out, "column", place.column);
+  esp_job_write_symbols(job, "expected", parse->grammar, parse->rejection.expected.at, parse->rejection.expected.n);
+  esp_json_close(job->out, '}');
+}
+
+void esp_job_write_instances(EspJob *job, const char *key, const EspGraph *graph, const EspNumbers *instances) {
+  esp_json_open(job->out, key, '[');
+  ESP_EACH (instance, instances) {
+    guint32 node = graph->node[*instance];
+    esp_json_open(job->out, NULL, '{');
+    esp_json_number(job->out, "node", node);
+    esp_json_string(job->out, "symbol",
+                    esp_symbol(graph->tree->grammar, esp_tree_node(graph->tree, node)->symbol)->name);
+    esp_json_string(job->out, "attribute", esp_instance_name(graph, *instance));
+    esp_json_close(job->out, '}');
+  }
+  esp_json_close(job->out, ']');
+}
+
+void esp_job_write_row(EspJob *job, const char *label, glong width, const char *text) {
+  g_string_append_printf(job->out, "%s%*s  %s\n", esp_paint_terminal(job->arena, STDOUT_FILENO, "1", label),
+                         (int)MAX(0, width - g_utf8_strlen(label, -1)), "", text);
+}

@@ -1,0 +1,125 @@
+/* A picture that can be played: shapes that never move, and cues that say how each looks at each step. It knows no
+ * grammar. Lengths are pixels at a zoom of 1, with y downwards. */
+#pragma once
+
+#include "base/run.h"
+
+typedef struct {
+  double x, y;
+} EspPoint;
+
+typedef struct {
+  double x, y, width, height;
+} EspRect;
+
+/* What a shape is for. The theme says how that is drawn. */
+typedef enum {
+  ESP_ROLE_SYMBOL, /* text */
+  ESP_ROLE_TERMINAL,
+  ESP_ROLE_NAME,
+  ESP_ROLE_VALUE,
+  ESP_ROLE_NOTE,
+  ESP_ROLE_PROSE,
+  ESP_ROLE_LINK,
+  ESP_ROLE_INHERITED, /* boxes */
+  ESP_ROLE_SYNTHESIZED,
+  ESP_ROLE_OWN,
+  ESP_ROLE_GIVEN,
+  ESP_ROLE_TOKEN,
+  ESP_ROLE_BADGE,
+  ESP_ROLE_FOLD,
+  ESP_ROLE_BRANCH, /* paths */
+  ESP_ROLE_FAINT_BRANCH,
+  ESP_ROLE_ARROW,
+  ESP_N_ROLES,
+} EspRole;
+
+typedef enum {
+  ESP_LOOK_NORMAL,
+  ESP_LOOK_HIDDEN,
+  ESP_LOOK_WAITING,
+  ESP_LOOK_OPEN,
+  ESP_LOOK_ALERT,
+  ESP_LOOK_GHOST,
+  ESP_LOOK_FOCUS, /* only in a cue: a halo, on top of whatever look the shape has */
+} EspLook;
+
+/* What a shape stands for, in the view's terms. Kind 0 is nothing. */
+typedef struct {
+  guint32 kind, a, b;
+} EspTag;
+
+static inline gboolean esp_tag_equal(EspTag x, EspTag y) { return x.kind == y.kind && x.a == y.a && x.b == y.b; }
+
+typedef struct {
+  EspRole role;
+  guint32 cues; /* the latest, or ESP_NONE */
+  EspRect box;
+  const char *text;      /* centred in the box; or NULL */
+  const EspPoint *curve; /* of a path: the four points of a cubic Bézier curve */
+  EspTag tag;
+} EspShape;
+
+typedef struct {
+  EspLook look;
+  guint32 from, until; /* steps; the last is not included */
+  guint32 earlier;
+} EspCue;
+
+typedef struct {
+  EspRole role;
+  EspLook look;
+  const char *meaning;
+} EspKey;
+
+typedef struct EspTypesetter EspTypesetter;
+
+typedef struct {
+  EspArena *arena;
+  EspTypesetter *typesetter; /* only while shapes are being added */
+  ESP_VEC(EspShape) shapes;  /* from back to front */
+  ESP_VEC(EspCue) cues;
+  ESP_VEC(EspKey) legend;
+  EspNumbers spotlights; /* the steps at which all but alerts and links fade */
+  EspRect bounds;
+  EspPoint home; /* what to show first if not all fits */
+  gboolean by_graphviz;
+} EspFigure;
+
+EspFigure *esp_figure_new(EspArena *arena, EspTypesetter *typesetter);
+/* The size of a text, which is all on one line. */
+EspPoint esp_figure_measure(const EspFigure *figure, EspRole role, const char *text);
+
+/* Each returns the shape's index. Texts are borrowed. */
+guint32 esp_figure_add_box(EspFigure *figure, EspRole role, EspRect box, const char *text, EspTag tag);
+guint32 esp_figure_add_text(EspFigure *figure, EspRole role, EspPoint centre, const char *text, EspTag tag);
+/* The same, from the middle of its left side. */
+guint32 esp_figure_add_line_of_text(EspFigure *figure, EspRole role, EspPoint left, const char *text, EspTag tag);
+guint32 esp_figure_add_curve(EspFigure *figure, EspRole role, const EspPoint curve[4], EspTag tag);
+guint32 esp_figure_add_line(EspFigure *figure, EspRole role, EspPoint from, EspPoint to, EspTag tag);
+void esp_figure_add_key(EspFigure *figure, EspRole role, EspLook look, const char *meaning);
+
+/* Of the cues that cover a step, the one given last counts. A shape of ESP_NONE is ignored. */
+void esp_figure_cue(EspFigure *figure, guint32 shape, EspLook look, guint32 from, guint32 until);
+static inline void esp_figure_reveal(EspFigure *figure, guint32 shape, guint32 step) {
+  esp_figure_cue(figure, shape, ESP_LOOK_HIDDEN, 0, step);
+}
+static inline void esp_figure_focus(EspFigure *figure, guint32 shape, guint32 step) {
+  esp_figure_cue(figure, shape, ESP_LOOK_FOCUS, step, step + 1);
+}
+
+EspLook esp_figure_look(const EspFigure *figure, const EspShape *shape, guint32 step, gboolean *focused);
+EspPoint esp_curve_point(const EspPoint curve[4], double t);
+EspRect esp_rect_union(EspRect a, EspRect b);
+static inline EspPoint esp_rect_centre(EspRect box) {
+  return (EspPoint){box.x + box.width / 2, box.y + box.height / 2};
+}
+static inline EspRect esp_rect_grow(EspRect box, double by) {
+  return (EspRect){box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
+}
+static inline gboolean esp_rects_meet(EspRect a, EspRect b) {
+  return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
+}
+
+/* legend.c. The figure's keys as a figure of their own, in rows of at most this width. */
+EspFigure *esp_figure_legend(EspArena *arena, EspTypesetter *typesetter, const EspFigure *figure, double width);

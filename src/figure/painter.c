@@ -1,0 +1,170 @@
+#include "figure/painter.h"
+
+#include <math.h>
+
+#define FADED 0.3
+#define HALO 9.0
+#define SMALLEST_LEGIBLE 3.5 /* in device pixels; a figure drawn smaller than this shows only its outline */
+
+typedef struct {
+  cairo_t *cairo;
+  EspTypesetter *typesetter;
+  const EspFigure *figure;
+  const EspPaint *paint;
+  double scale;
+} Painter;
+
+static void use(cairo_t *cairo, EspColour colour, double opacity) {
+  cairo_set_source_rgba(cairo, colour.red, colour.green, colour.blue, opacity);
+}
+
+void esp_paint_paper(cairo_t *cairo, const EspTheme *theme) {
+  use(cairo, esp_colour(theme->paper), 1);
+  cairo_paint(cairo);
+}
+
+static void trace_box(cairo_t *cairo, EspForm form, EspRect box) {
+  double left = box.x, top = box.y, right = box.x + box.width, bottom = box.y + box.height;
+  double radius = MIN(form == ESP_FORM_ROUND    ? 11
+                      : form == ESP_FORM_SQUARE ? 1
+                                                : 6,
+                      MIN(box.width, box.height) / (form == ESP_FORM_ROUND ? 2 : 3));
+  const EspPoint corners[] = {{right - radius, bottom - radius},
+                              {left + radius, bottom - radius},
+                              {left + radius, top + radius},
+                              {right - radius, top + radius}};
+  cairo_new_path(cairo);
+  if (form == ESP_FORM_TRIANGLE) {
+    cairo_move_to(cairo, (left + right) / 2, top);
+    cairo_line_to(cairo, right, bottom);
+    cairo_line_to(cairo, left, bottom);
+  }
+  for (int i = 0; i < 4 && form != ESP_FORM_TRIANGLE; i++) {
+    if (form != ESP_FORM_BEVELLED)
+      cairo_arc(cairo, corners[i].x, corners[i].y, radius, i * G_PI_2, (i + 1) * G_PI_2);
+    for (int end = i; end <= i + 1 && form == ESP_FORM_BEVELLED; end++)
+      cairo_line_to(cairo, corners[i].x + radius * cos(end * G_PI_2), corners[i].y + radius * sin(end * G_PI_2));
+  }
+  cairo_close_path(cairo);
+}
+
+static void stroke(cairo_t *cairo, const EspPen *pen, gboolean dotted) {
+  cairo_set_dash(cairo, dotted ? (double[]){0.1, 4} : (double[]){4, 4}, dotted || pen->dashed ? 2 : 0, 0);
+  cairo_set_line_width(cairo, pen->width);
+  use(cairo, pen->line, pen->opacity);
+  cairo_stroke(cairo);
+  cairo_set_dash(cairo, NULL, 0, 0);
+}
+
+static void paint_path(cairo_t *cairo, const EspShape *shape, const EspPen *pen) {
+  EspForm form = esp_styles[shape->role].form;
+  const EspPoint *p = shape->curve;
+  EspPoint tip = p[3], end = tip, near = esp_curve_point(p, 0.9);
+  double length = 5.5 + 1.8 * pen->width, reach = MAX(hypot(tip.x - near.x, tip.y - near.y), 1e-6);
+  /* The head points along the curve's last stretch of its own length, and the line stops inside it. */
+  near = esp_curve_point(p, 1 - MIN(0.1 * length / reach, 0.4));
+  double angle = atan2(tip.y - near.y, tip.x - near.x), dx = cos(angle) * length, dy = sin(angle) * length;
+  if (form == ESP_FORM_ARROW)
+    end = (EspPoint){tip.x - dx, tip.y - dy};
+
+  cairo_move_to(cairo, p[0].x, p[0].y);
+  cairo_curve_to(cairo, p[1].x, p[1].y, p[2].x + (end.x - tip.x) / 2, p[2].y + (end.y - tip.y) / 2, end.x, end.y);
+  if (pen->halo_opacity > 0) {
+    use(cairo, pen->halo, pen->halo_opacity * 0.7);
+    cairo_set_line_width(cairo, HALO * 0.8);
+    cairo_stroke_preserve(cairo);
+  }
+  stroke(cairo, pen, form == ESP_FORM_DOTS);
+  if (form != ESP_FORM_ARROW)
+    return;
+  cairo_move_to(cairo, tip.x, tip.y);
+  cairo_line_to(cairo, end.x - 0.42 * dy, end.y + 0.42 * dx);
+  cairo_line_to(cairo, end.x + 0.42 * dy, end.y - 0.42 * dx);
+  cairo_fill(cairo);
+}
+
+static void paint_box(const Painter *painter, const EspShape *shape, const EspPen *pen) {
+  cairo_t *cairo = painter->cairo;
+  EspForm form = esp_styles[shape->role].form;
+  if (pen->halo_opacity > 0) {
+    trace_box(cairo, form == ESP_FORM_SQUARE ? ESP_FORM_TEXT : form,
+              esp_rect_grow(shape->box, form == ESP_FORM_TEXT ? 3 : HALO / 2));
+    use(cairo, pen->halo, pen->halo_opacity * (form == ESP_FORM_TEXT ? 0.6 : 1));
+    cairo_fill(cairo);
+  }
+  if (form != ESP_FORM_TEXT) {
+    trace_box(cairo, form, shape->box);
+    use(cairo, pen->fill, pen->opacity);
+    cairo_fill_preserve(cairo);
+    stroke(cairo, pen, FALSE);
+  }
+  if (shape->text != NULL) {
+    const EspSetText *text = esp_typesetter_set(painter->typesetter, shape->role, shape->text);
+    EspPoint centre = esp_rect_centre(shape->box);
+    use(cairo, pen->text, pen->opacity);
+    cairo_move_to(cairo, centre.x - text->size.x / 2, centre.y - text->size.y / 2);
+    pango_cairo_show_layout(cairo, text->layout);
+    cairo_new_path(cairo);
+  }
+}
+
+static void paint_outline(const Painter *painter, const EspShape *shape, const EspPen *pen) {
+  cairo_t *cairo = painter->cairo;
+  use(cairo, pen->halo_opacity > 0 ? pen->halo : pen->line, pen->opacity * 0.6);
+  if (shape->curve == NULL) {
+    cairo_rectangle(cairo, shape->box.x, shape->box.y, shape->box.width, shape->box.height);
+    cairo_fill(cairo);
+    return;
+  }
+  cairo_set_line_width(cairo, MAX(pen->width, 0.6 / painter->scale));
+  cairo_move_to(cairo, shape->curve[0].x, shape->curve[0].y);
+  cairo_line_to(cairo, shape->curve[3].x, shape->curve[3].y);
+  cairo_stroke(cairo);
+}
+
+static EspPen pen_at(const Painter *painter, const EspShape *shape, guint32 step) {
+  const EspPaint *paint = painter->paint;
+  gboolean focused = FALSE;
+  EspLook look = esp_figure_look(painter->figure, shape, step, &focused);
+  EspPen pen = esp_theme_pen(paint->theme, shape->role, look);
+  EspGlow glow = paint->glows != NULL ? paint->glows[shape - painter->figure->shapes.at] : ESP_GLOW_NONE;
+  gboolean faded = FALSE;
+  ESP_EACH (spotlight, &painter->figure->spotlights)
+    faded |= *spotlight == step && look != ESP_LOOK_ALERT && shape->role != ESP_ROLE_LINK;
+
+  gboolean glowing = glow != ESP_GLOW_NONE && glow != ESP_GLOW_DIMMED && look != ESP_LOOK_HIDDEN;
+  if (glowing && !focused)
+    pen.halo = esp_colour(paint->theme->glows[glow]);
+  pen.halo_opacity = focused ? 0.85 : !glowing ? 0 : glow == ESP_GLOW_SELECTED ? 0.75 : 0.45;
+  if ((faded && !glowing) || (glow == ESP_GLOW_DIMMED && !focused && look != ESP_LOOK_ALERT))
+    pen.opacity = MIN(pen.opacity, esp_styles[shape->role].form == ESP_FORM_TEXT ? 1.6 * FADED : FADED);
+  return pen;
+}
+
+void esp_paint(cairo_t *cairo, EspTypesetter *typesetter, const EspFigure *figure, const EspPaint *paint) {
+  Painter painter = {cairo, typesetter, figure, paint, 1};
+  double left, top, right, bottom, unused = 0;
+  cairo_user_to_device_distance(cairo, &painter.scale, &unused);
+  cairo_clip_extents(cairo, &left, &top, &right, &bottom);
+  EspRect sight = esp_rect_grow((EspRect){left, top, right - left, bottom - top}, HALO);
+  gboolean legible = painter.scale * ESP_SMALLEST_FONT >= SMALLEST_LEGIBLE;
+
+  cairo_save(cairo);
+  cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
+  ESP_EACH (shape, &figure->shapes) {
+    if (!esp_rects_meet(shape->box, sight) || (shape->box.width + shape->box.height) * painter.scale < 0.5)
+      continue;
+    EspPen pen = pen_at(&painter, shape, paint->step);
+    if (paint->lingering > 0)
+      pen = esp_pen_blend(pen, pen_at(&painter, shape, paint->earlier_step), paint->lingering);
+    if (pen.opacity == 0)
+      continue;
+    if (!legible)
+      paint_outline(&painter, shape, &pen);
+    else if (shape->curve != NULL)
+      paint_path(cairo, shape, &pen);
+    else
+      paint_box(&painter, shape, &pen);
+  }
+  cairo_restore(cairo);
+}

@@ -1,0 +1,16 @@
+/* Paints a figure with Cairo: the part inside the clip, in the figure's own coordinates. */
+#pragma once
+
+#include "figure/theme.h"
+#include "figure/typesetter.h"
+
+typedef struct {
+  const EspTheme *theme;
+  guint32 step;
+  guint32 earlier_step; /* of which so much still shows, while a change fades in */
+  double lingering;
+  const guint8 *glows; /* an EspGlow per shape, or NULL */
+} EspPaint;
+
+void esp_paint(cairo_t *cairo, EspTypesetter *typesetter, const EspFigure *figure, const EspPaint *paint);
+void esp_paint_paper(cairo_t *cairo, const EspTheme *theme);

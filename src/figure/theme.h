@@ -1,0 +1,56 @@
+/* How roles and looks are drawn, light and dark. No meaning rests on colour alone: each role has a form too. */
+#pragma once
+
+#include "figure/figure.h"
+
+enum { ESP_SMALLEST_FONT = 12 };
+
+typedef enum {
+  ESP_FORM_TEXT,
+  ESP_FORM_SQUARE,
+  ESP_FORM_ROUND,
+  ESP_FORM_BEVELLED,
+  ESP_FORM_TRIANGLE,
+  ESP_FORM_LINE, /* this and the rest are paths */
+  ESP_FORM_DOTS,
+  ESP_FORM_ARROW,
+} EspForm;
+
+typedef enum { ESP_HUE_INK, ESP_HUE_GREY, ESP_HUE_AMBER, ESP_HUE_BLUE, ESP_HUE_GREEN, ESP_HUE_RED, ESP_N_HUES } EspHue;
+
+typedef struct {
+  EspForm form;
+  EspHue hue;
+  int font_size;
+  gboolean bold;
+} EspStyle;
+
+extern const EspStyle esp_styles[ESP_N_ROLES];
+
+/* What the selection means for a shape. */
+typedef enum { ESP_GLOW_NONE, ESP_GLOW_SELECTED, ESP_GLOW_BEFORE, ESP_GLOW_AFTER, ESP_GLOW_DIMMED } EspGlow;
+
+typedef struct {
+  const char *id;
+  guint32 paper, focus, glows[ESP_GLOW_DIMMED]; /* 0xRRGGBB */
+  struct {
+    guint32 line, fill;
+  } hues[ESP_N_HUES];
+} EspTheme;
+
+extern const EspTheme esp_themes[]; /* light, then dark */
+
+typedef struct {
+  double red, green, blue;
+} EspColour;
+
+typedef struct {
+  EspColour line, fill, text, halo;
+  double width, opacity, halo_opacity;
+  gboolean dashed;
+} EspPen;
+
+EspColour esp_colour(guint32 rgb);
+EspPen esp_theme_pen(const EspTheme *theme, EspRole role, EspLook look);
+/* From `a` at 0 to `b` at 1. */
+EspPen esp_pen_blend(EspPen a, EspPen b, double t);

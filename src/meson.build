@@ -1,0 +1,61 @@
+# Data flows down this file. Each folder sees only the libraries that it needs, so a stray include fails to compile.
+base_sources = files(
+  'base/arena.c', 'base/base.c', 'base/heap.c', 'base/install.c', 'base/relation.c', 'base/run.c', 'base/source.c',
+  'base/table.c', 'base/text.c',
+)
+expr_sources = files(
+  'expr/builtins.c', 'expr/compiler.c', 'expr/format.c', 'expr/lexer.c', 'expr/link.c', 'expr/machine.c',
+  'expr/map.c', 'expr/operators.c', 'expr/pattern.c', 'expr/statement.c', 'expr/value.c',
+)
+grammar_sources = files(
+  'grammar/analysis.c', 'grammar/build.c', 'grammar/compact.c', 'grammar/directives.c', 'grammar/equations.c',
+  'grammar/grammar.c', 'grammar/lint.c', 'grammar/load.c', 'grammar/marks.c', 'grammar/occurrences.c',
+  'grammar/reader.c', 'grammar/scanner.c', 'grammar/words.c',
+)
+parse_sources = files(
+  'parse/census.c', 'parse/earley.c', 'parse/parser.c', 'parse/rejection.c', 'parse/tree.c', 'parse/unrank.c',
+)
+attr_sources = files(
+  'attr/dfs.c', 'attr/evaluation.c', 'attr/graph.c', 'attr/kahn.c',
+)
+workspace_sources = files(
+  'workspace/samples.c', 'workspace/workspace.c',
+)
+figure_sources = files(
+  'figure/contour.c', 'figure/export.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/layout.c',
+  'figure/legend.c', 'figure/painter.c', 'figure/probe.c', 'figure/theme.c', 'figure/typesetter.c',
+)
+views_sources = files(
+  'views/anatomy.c', 'views/arrows.c', 'views/dependencies.c', 'views/explain.c', 'views/glow.c', 'views/overlay.c',
+  'views/rejection.c', 'views/sortwords.c', 'views/subject.c', 'views/tape.c', 'views/tokens.c', 'views/tree.c',
+  'views/treeplan.c', 'views/view.c', 'views/working.c',
+)
+cli_sources = files(
+  'cli/arguments.c', 'cli/check.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c', 'cli/report.c',
+  'cli/show.c',
+)
+
+base_dep = declare_dependency(
+  include_directories: '.',
+  dependencies: [dependency('gio-2.0', version: '>= 2.74', include_type: 'system'), cc.find_library('m')],
+)
+base_dep = declare_dependency(dependencies: base_dep, link_with: static_library('base', base_sources, dependencies: base_dep))
+
+workspace_dep = base_dep
+foreach folder : [
+  ['expr', expr_sources, []],
+  ['grammar', grammar_sources, dependency('libpcre2-8')],
+  ['parse', parse_sources, dependency('gmp')],
+  ['attr', attr_sources, []],
+  ['workspace', workspace_sources, []],
+]
+  lib = static_library(folder[0], folder[1], dependencies: [workspace_dep, folder[2]])
+  workspace_dep = declare_dependency(link_with: lib, dependencies: workspace_dep)
+endforeach
+
+pango_dep = dependency('pangocairo', include_type: 'system')
+figure_lib = static_library('figure', figure_sources, dependencies: [base_dep, pango_dep])
+views_dep = declare_dependency(
+  link_with: [static_library('views', views_sources, dependencies: [workspace_dep, pango_dep]), figure_lib],
+  dependencies: [workspace_dep, pango_dep],
+)

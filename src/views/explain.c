@@ -1,0 +1,223 @@
+#include "views/explain.h"
+
+#include "base/text.h"
+#include "expr/format.h"
+#include "figure/probe.h"
+
+enum { LONGEST = 60 };
+
+typedef struct {
+  EspArena *arena;
+  const EspResults *results;
+  const EspGraph *graph; /* or NULL */
+  EspRows rows;
+} Page;
+
+#define add_row(page, ...) esp_vec_push((page)->arena, &(page)->rows, (EspRow){__VA_ARGS__})
+#define words(page, ...) esp_arena_printf((page)->arena, __VA_ARGS__)
+
+static const char *line_of(const Page *page, EspSpan span) {
+  return words(page, _("line %u"), esp_source_place(page->results->grammar->source, span.start).line);
+}
+
+static const char *equation_title(const Page *page, EspTag tag) {
+  const EspRule *rule = &page->results->grammar->rules.at[tag.a];
+  return esp_word_equation(page->arena, page->results->grammar, rule, &rule->equations.at[tag.b]);
+}
+
+static const char *edge_title(const Page *page, EspTag edge) {
+  guint32 context = esp_instance_definition(page->graph, edge.b).node;
+  return words(page, "%s → %s", esp_word_instance(page->arena, page->graph, edge.a, context),
+               esp_word_instance(page->arena, page->graph, edge.b, context));
+}
+
+static const char *node_title(const Page *page, guint32 node) {
+  const EspTree *tree = page->results->tree;
+  EspSpan span = esp_tree_span(tree, node);
+  const char *symbol = esp_symbol(tree->grammar, esp_tree_node(tree, node)->symbol)->title;
+  if (span.start == span.end)
+    return words(page, _("%s, over no text"), symbol);
+  return words(page, _("%s, over “%s”"), symbol,
+               esp_shorten(page->arena, tree->tokens->source->text + span.start, span.end - span.start, LONGEST));
+}
+
+static void link_rule(Page *page, guint32 r) {
+  const EspRule *rule = &page->results->grammar->rules.at[r];
+  add_row(page, ESP_ROW_TEXT, esp_rule_title(page->arena, rule), line_of(page, rule->span), {ESP_TAG_RULE, r});
+}
+
+static void link_equation(Page *page, EspTag tag) {
+  add_row(page, ESP_ROW_TEXT, equation_title(page, tag),
+          line_of(page, esp_subject_span(page->results, tag, ESP_SOURCE_GRAMMAR)), tag);
+}
+
+static void link_instance(Page *page, EspInstance instance, guint32 context) {
+  EspValue value = page->results->evaluation->values[instance];
+  add_row(page, ESP_ROW_TEXT, esp_word_instance(page->arena, page->graph, instance, context),
+          value.kind != ESP_VALUE_NONE ? esp_value_brief(page->arena, value, LONGEST) : _("no value"),
+          {ESP_TAG_INSTANCE, instance});
+}
+
+static void link_node(Page *page, guint32 node) {
+  add_row(page, ESP_ROW_TEXT, node_title(page, node), NULL, esp_node_tag(page->results->tree, node));
+}
+
+static void add_family(Page *page, guint32 node) {
+  const EspNode *at = esp_tree_node(page->results->tree, node);
+  if (page->graph != NULL && page->graph->first[node] < page->graph->first[node + 1]) {
+    add_row(page, ESP_ROW_HEADING, _("Attributes"));
+    for (EspInstance instance = page->graph->first[node]; instance < page->graph->first[node + 1]; instance++)
+      link_instance(page, instance, node);
+  }
+  if (at->parent != ESP_NONE) {
+    add_row(page, ESP_ROW_HEADING, _("Put Here By"));
+    link_node(page, at->parent);
+    link_rule(page, esp_tree_node(page->results->tree, at->parent)->rule);
+  }
+}
+
+static void explain_token(Page *page, EspTag tag) {
+  const EspTokens *tokens = page->results->tokens;
+  const EspSymbolInfo *symbol = esp_symbol(page->results->grammar, tokens->list.at[tag.a].terminal);
+  EspPlace place = esp_source_place(tokens->source, tokens->list.at[tag.a].start);
+  add_row(page, ESP_ROW_TEXT, _("Place"), words(page, _("line %u, column %u"), place.line, place.column));
+  add_row(page, ESP_ROW_TEXT, _("Class"),
+          esp_terminal_title(page->arena, page->results->grammar, tokens->list.at[tag.a].terminal));
+  if (symbol->pattern != NULL)
+    add_row(page, ESP_ROW_TEXT, _("Pattern"), symbol->pattern);
+  add_row(page, ESP_ROW_TEXT, _("Value"),
+          esp_value_brief(page->arena, esp_token_field(page->arena, tokens, tag.a, ESP_FIELD_VALUE), LONGEST));
+  if (page->results->tree != NULL)
+    add_family(page, esp_tree_find(page->results->tree, esp_tokens_span(tokens, tag.a, tag.a + 1)));
+}
+
+static void explain_node(Page *page, EspTag tag) {
+  link_rule(page, esp_tree_node(page->results->tree, tag.a)->rule);
+  add_family(page, tag.a);
+}
+
+/* Only the rules applied at an instance's node and at its parent can read it. */
+static void add_users(Page *page, EspInstance instance) {
+  guint32 node = page->graph->node[instance], n_rows = page->rows.n;
+  const guint32 contexts[] = {node, esp_tree_node(page->graph->tree, node)->parent};
+  for (gsize i = 0; i < G_N_ELEMENTS(contexts); i++) {
+    const EspRule *rule = contexts[i] != ESP_NONE ? esp_tree_rule(page->graph->tree, contexts[i]) : NULL;
+    for (guint32 e = 0; rule != NULL && e < rule->equations.n; e++)
+      ESP_EACH (slot, &rule->equations.at[e].reads) {
+        if (esp_graph_slot(page->graph, contexts[i], *slot) != instance)
+          continue;
+        if (page->rows.n == n_rows)
+          add_row(page, ESP_ROW_HEADING, _("Needed By"));
+        link_instance(page, esp_graph_slot(page->graph, contexts[i], rule->equations.at[e].slot), contexts[i]);
+      }
+  }
+}
+
+static void explain_instance(Page *page, EspTag tag) {
+  EspDefinition definition = esp_instance_definition(page->graph, tag.a);
+  EspValue value = page->results->evaluation->values[tag.a];
+  if (value.kind == ESP_VALUE_STRING || value.kind >= ESP_VALUE_LIST)
+    esp_explain_value(page->arena, value, &page->rows);
+  if (definition.equation != NULL)
+    link_equation(page, esp_equation_tag(page->graph, tag.a));
+  else if (value.kind != ESP_VALUE_NONE)
+    add_row(page, ESP_ROW_TEXT, _("The scanner gives this value."));
+  for (guint32 i = 0, needed; (needed = esp_instance_argument(page->graph, tag.a, i)) != ESP_NONE; i++) {
+    if (i == 0)
+      add_row(page, ESP_ROW_HEADING, _("Needs"));
+    link_instance(page, needed, definition.node);
+  }
+  add_users(page, tag.a);
+  add_row(page, ESP_ROW_HEADING, _("Belongs To"));
+  link_node(page, page->graph->node[tag.a]);
+}
+
+static void explain_edge(Page *page, EspTag tag) {
+  guint32 context = esp_instance_definition(page->graph, tag.b).node;
+  link_equation(page, esp_equation_tag(page->graph, tag.b));
+  add_row(page, ESP_ROW_HEADING, _("Its Ends"));
+  link_instance(page, tag.a, context);
+  link_instance(page, tag.b, context);
+}
+
+static void explain_cycle(Page *page, EspTag tag) {
+  EspNumbers cycle = esp_evaluation_cycle(page->arena, page->results->evaluation, tag.a);
+  for (guint32 i = 0; i < MIN(cycle.n, ESP_MOST_ROWS); i++) {
+    EspTag edge = {ESP_TAG_EDGE, cycle.at[i], cycle.at[(i + 1) % cycle.n]},
+           equation = esp_equation_tag(page->graph, edge.b);
+    add_row(page, ESP_ROW_TEXT, edge_title(page, edge),
+            words(page, _("%s: %s"), line_of(page, esp_subject_span(page->results, edge, ESP_SOURCE_GRAMMAR)),
+                  equation_title(page, equation)),
+            edge);
+  }
+  esp_explain_more(page->arena, cycle.n - MIN(cycle.n, ESP_MOST_ROWS), &page->rows);
+}
+
+/* For a rule its nodes, and for an equation its instances. */
+static void add_uses(Page *page, EspTag tag) {
+  const EspTree *tree = tag.kind == ESP_TAG_RULE || page->graph != NULL ? page->results->tree : NULL;
+  guint32 n = 0;
+  for (guint32 node = 0; tree != NULL && node < tree->nodes.n; node++) {
+    if (esp_tree_node(tree, node)->rule != tag.a || n++ >= ESP_MOST_ROWS)
+      continue;
+    if (n == 1)
+      add_row(page, ESP_ROW_HEADING, _("In This Tree"));
+    if (tag.kind == ESP_TAG_RULE)
+      link_node(page, node);
+    else
+      link_instance(page, esp_graph_slot(page->graph, node, esp_tree_rule(tree, node)->equations.at[tag.b].slot), node);
+  }
+  if (tree != NULL && n == 0)
+    add_row(page, ESP_ROW_TEXT, _("This tree does not use it."));
+  esp_explain_more(page->arena, n - MIN(n, ESP_MOST_ROWS), &page->rows);
+}
+
+static void explain_rule(Page *page, EspTag tag) {
+  for (guint32 e = 0; e < page->results->grammar->rules.at[tag.a].equations.n; e++)
+    link_equation(page, (EspTag){ESP_TAG_EQUATION, tag.a, e});
+  add_uses(page, tag);
+}
+
+static void explain_equation(Page *page, EspTag tag) {
+  link_rule(page, tag.a);
+  if (page->results->grammar->rules.at[tag.a].equations.at[tag.b].copied)
+    add_row(page, ESP_ROW_TEXT, _("%copy supplies this equation."));
+  add_uses(page, tag);
+}
+
+const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspTag subject) {
+  const EspEvaluation *evaluation = results->evaluation;
+  Page page = {arena, results, evaluation != NULL ? evaluation->graph : NULL};
+  switch (subject.kind) {
+  case ESP_TAG_TOKEN:
+    return words(&page, _("The token “%s”"), esp_token_title(arena, results->tokens, subject.a, LONGEST));
+  case ESP_TAG_NODE:
+    return node_title(&page, subject.a);
+  case ESP_TAG_INSTANCE:
+    g_assert(evaluation != NULL);
+    return (evaluation->values[subject.a].kind != ESP_VALUE_NONE ? esp_word_working : esp_word_lack)(arena, evaluation,
+                                                                                                     subject.a);
+  case ESP_TAG_EDGE:
+    return edge_title(&page, subject);
+  case ESP_TAG_CYCLE:
+    return _("A cycle: each is needed by the next");
+  case ESP_TAG_RULE:
+    return words(&page, _("Rule %u: %s"), subject.a + 1, esp_rule_title(arena, &results->grammar->rules.at[subject.a]));
+  default:
+    return equation_title(&page, subject);
+  }
+}
+
+EspRows esp_explain(EspArena *arena, const EspResults *results, const EspFigure *figure, EspTag subject) {
+  static void (*const explainers[])(Page *, EspTag) = {
+      [ESP_TAG_TOKEN] = explain_token,      [ESP_TAG_NODE] = explain_node,   [ESP_TAG_INSTANCE] = explain_instance,
+      [ESP_TAG_EDGE] = explain_edge,        [ESP_TAG_CYCLE] = explain_cycle, [ESP_TAG_RULE] = explain_rule,
+      [ESP_TAG_EQUATION] = explain_equation};
+  Page page = {arena, results, results->evaluation != NULL ? results->evaluation->graph : NULL};
+  guint32 step = figure != NULL ? esp_figure_step_of(figure, subject) : ESP_NONE;
+  add_row(&page, ESP_ROW_TITLE, esp_explain_briefly(arena, results, subject));
+  explainers[subject.kind](&page, subject);
+  if (step != ESP_NONE)
+    add_row(&page, ESP_ROW_TEXT, words(&page, _("Go to its step, %u"), step), NULL, {ESP_TAG_STEP, step});
+  return page.rows;
+}

@@ -1,0 +1,30 @@
+/* An evaluation as the dependencies view plays it: the evaluator's trace, with a step for each cycle and one for the
+ * outcome. dependencies.c draws it, and sortwords.c words it. */
+#pragma once
+
+#include "views/overlay.h"
+
+enum { ESP_ACT_START = ESP_N_SORT_STEPS, ESP_ACT_CYCLE /* the subject is its number */, ESP_ACT_RESULT, ESP_N_ACTS };
+
+typedef struct {
+  EspStep step;
+  guint32 n_computed, n_queued, n_taken; /* so far, this step included */
+} EspAct;
+
+typedef struct {
+  const EspEvaluation *evaluation;
+  ESP_VEC(EspAct) acts; /* one per step, from 0 */
+  EspNumbers queue;     /* all that ever joined it */
+  guint32 cycle;        /* the chosen one, or ESP_NONE */
+} EspSort;
+
+/* How an evaluator is told. */
+typedef struct {
+  const char *id;                        /* the evaluator's */
+  const char *pseudocode, *start, *open; /* the first caption; what a heavy outline means */
+  guint8 lines[ESP_N_ACTS];              /* from 1; 0 for none */
+  gboolean has_queue;
+} EspSortScript;
+
+const EspSortScript *esp_sort_script(const EspShow *show);
+void esp_sort_frame(const EspShow *show, guint32 step, EspArena *arena, EspFrame *frame);

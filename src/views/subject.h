@@ -1,0 +1,50 @@
+/* The things that can be selected, as tags. They mean the same in every view, so a selection outlives a change of view.
+ * Nothing here computes: what the workspace has not worked out yet is treated as absent. */
+#pragma once
+
+#include "figure/figure.h"
+#include "workspace/workspace.h"
+
+typedef enum {
+  ESP_TAG_NONE,
+  ESP_TAG_TOKEN,    /* a */
+  ESP_TAG_NODE,     /* a, a nonterminal's */
+  ESP_TAG_INSTANCE, /* a */
+  ESP_TAG_EDGE,     /* instance a is needed by instance b */
+  ESP_TAG_CYCLE,    /* a, among those of the evaluation */
+  ESP_TAG_RULE,     /* a */
+  ESP_TAG_EQUATION, /* b of rule a */
+  ESP_TAG_STEP,     /* a; only as a link */
+} EspTagKind;
+
+typedef struct {
+  const EspGrammar *grammar;
+  const EspTokens *tokens;
+  const EspTree *tree;
+  const EspEvaluation *evaluation;
+} EspResults;
+
+EspResults esp_results(const EspWorkspace *workspace);
+
+EspTag esp_node_tag(const EspTree *tree, guint32 node);
+/* The equation that defines an instance, or nothing. */
+EspTag esp_equation_tag(const EspGraph *graph, EspInstance instance);
+/* Whether the tag stands for something in these results. The rest of this file takes only such tags. */
+gboolean esp_subject_exists(const EspResults *results, EspTag tag);
+/* Where the subject is in the grammar or in the program; or ESP_NO_SPAN. */
+EspSpan esp_subject_span(const EspResults *results, EspTag tag, EspSourceKind source);
+/* The smallest subject that holds a stretch of either text. */
+EspTag esp_subject_at(const EspResults *results, EspSpan span);
+
+/* glow.c. For each shape, the EspGlow that a selection gives it. */
+guint8 *esp_subject_glows(EspArena *arena, const EspResults *results, const EspFigure *figure, EspTag selection);
+
+/* working.c. L.val = L₁.val + B.val */
+const char *esp_word_equation(EspArena *arena, const EspGrammar *grammar, const EspRule *rule,
+                              const EspEquation *equation);
+/* The same with the values put in: L.val = L₁.val + B.val = 12 + 1 = 13 */
+const char *esp_word_working(EspArena *arena, const EspEvaluation *evaluation, EspInstance instance);
+/* An instance by the name that the rule applied at a node has for it: L₁.val */
+const char *esp_word_instance(EspArena *arena, const EspGraph *graph, EspInstance instance, guint32 context);
+/* Why an instance has no value. */
+const char *esp_word_lack(EspArena *arena, const EspEvaluation *evaluation, EspInstance instance);

@@ -1,0 +1,165 @@
+#include "views/treeplan.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+enum { LONGEST_TOKEN = 16, LONGEST_FOLD = 18, LABEL_HEIGHT = 24, FOLD_WIDTH = 44, NOTE_DROP = 18 };
+
+const EspTree *esp_show_tree(EspShow *show, GError **error) {
+  EspWorkspace *workspace = show->workspace;
+  const EspTree *tree = esp_workspace_tree(workspace, error);
+  const char *count = tree != NULL ? esp_workspace_count_title(workspace, error) : NULL;
+  if (count == NULL)
+    return NULL;
+  guint64 page = workspace->options.tree, n_pages = esp_workspace_census(workspace, NULL)->count;
+  if (n_pages > 1)
+    esp_vec_push(show->arena, &show->pagers,
+                 (EspPager){esp_tree_switch.id,
+                            esp_arena_printf(show->arena, _("tree %llu of %s"), (unsigned long long)page + 1, count),
+                            page, n_pages});
+  return tree;
+}
+
+static void fold_as_asked(EspTreePlan *plan) {
+  g_auto(GStrv) numbers = g_strsplit_set(esp_show_setting(plan->show, &esp_fold_switch), ", ", -1);
+  guint64 node;
+  for (char **number = numbers; *number != NULL; number++)
+    if (g_ascii_string_to_unsigned(*number, 10, 0, plan->tree->nodes.n - 1, &node, NULL))
+      plan->folded[node] = esp_tree_rule(plan->tree, node) != NULL;
+}
+
+/* Unfolds breadth first while there is room. */
+static void fold_the_depths(EspTreePlan *plan, guint32 most_nodes) {
+  g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  EspNumbers queue = {0};
+  gboolean cut = FALSE;
+  esp_vec_push(scratch, &queue, 0);
+  for (guint32 head = 0; head < queue.n; head++) {
+    guint32 node = queue.at[head];
+    const EspRule *rule = esp_tree_rule(plan->tree, node);
+    if (rule == NULL || plan->folded[node])
+      continue;
+    plan->folded[node] = rule->length > 0 && queue.n + rule->length > most_nodes;
+    cut |= plan->folded[node];
+    for (guint32 position = 1; position <= rule->length && !plan->folded[node]; position++)
+      esp_vec_push(scratch, &queue, esp_tree_at(plan->tree, node, position));
+  }
+  if (cut)
+    plan->show->notice = esp_arena_printf(
+        plan->show->arena, _("The tree has %u nodes. The %u nearest the root are drawn, and the rest are folded."),
+        plan->tree->nodes.n, queue.n);
+}
+
+static void add_spot(EspTreePlan *plan, guint32 node, guint32 parent, const char *text, double label_width,
+                     double width) {
+  EspArena *arena = plan->figure->arena;
+  esp_vec_push(arena, &plan->places,
+               (EspPlaced){parent, parent != ESP_NONE ? plan->places.at[parent].depth + 1 : 0, width / 2, width / 2});
+  esp_vec_push(arena, &plan->spots, (EspSpot){node, text, label_width, ESP_NONE, ESP_NONE, ESP_NONE});
+}
+
+/* The class of a token whose text does not say it, or NULL. */
+static const char *class_of(const EspTreePlan *plan, const EspSpot *spot) {
+  const EspSymbolInfo *symbol = esp_symbol(plan->tree->grammar, esp_tree_node(plan->tree, spot->node)->symbol);
+  return symbol->pattern != NULL && !g_str_equal(spot->text, symbol->title) ? symbol->title : NULL;
+}
+
+static void plan_node(EspTreePlan *plan, guint32 node) {
+  const EspTree *tree = plan->tree;
+  const EspNode *at = esp_tree_node(tree, node);
+  EspFigure *figure = plan->figure;
+  gboolean is_token = at->rule == ESP_NONE;
+  const char *text = is_token ? esp_token_title(figure->arena, tree->tokens, at->first, LONGEST_TOKEN)
+                              : esp_symbol(tree->grammar, at->symbol)->title;
+  const char *note = class_of(plan, &(EspSpot){node, text});
+  double width = esp_figure_measure(figure, is_token ? ESP_ROLE_TERMINAL : ESP_ROLE_SYMBOL, text).x;
+  width = MAX(width, note != NULL ? esp_figure_measure(figure, ESP_ROLE_NOTE, note).x : 0);
+  plan->place_of[node] = plan->places.n;
+  add_spot(plan, node, node > 0 ? plan->place_of[at->parent] : ESP_NONE, text, width, width);
+
+  if (plan->folded[node]) {
+    EspSpan span = esp_tree_span(tree, node);
+    text = span.start < span.end ? esp_shorten(figure->arena, tree->tokens->source->text + span.start,
+                                               span.end - span.start, LONGEST_FOLD)
+                                 : esp_show_empty(plan->show);
+    width = esp_figure_measure(figure, ESP_ROLE_VALUE, text).x;
+    add_spot(plan, ESP_NONE, plan->place_of[node], text, width, MAX(width, FOLD_WIDTH));
+  } else if (!is_token && at->after == node + 1) {
+    width = esp_figure_measure(figure, ESP_ROLE_SYMBOL, esp_show_empty(plan->show)).x;
+    add_spot(plan, ESP_NONE, plan->place_of[node], esp_show_empty(plan->show), width, width);
+  }
+}
+
+EspTreePlan esp_tree_plan(EspShow *show, EspFigure *figure, const EspTree *tree, guint32 most_nodes) {
+  EspTreePlan plan = {show, figure, tree, .place_of = esp_arena_nones(figure->arena, tree->nodes.n),
+                      .folded = esp_arena_new0(figure->arena, guint8, tree->nodes.n)};
+  fold_as_asked(&plan);
+  fold_the_depths(&plan, most_nodes);
+  for (guint32 node = 0; node < tree->nodes.n; node = plan.folded[node] ? esp_tree_node(tree, node)->after : node + 1)
+    plan_node(&plan, node);
+  return plan;
+}
+
+/* A band that long branches cross is made higher, so that they do not lie flat. */
+static void place_rows(EspTreePlan *plan, double band) {
+  guint32 height = 0;
+  ESP_EACH (place, &plan->places)
+    height = MAX(height, place->depth);
+  double *y = plan->row_y = esp_arena_new0(plan->figure->arena, double, height + 1);
+  ESP_EACH (place, &plan->places)
+    if (place->depth > 0)
+      y[place->depth] = MAX(y[place->depth], fabs(place->x - plan->places.at[place->parent].x));
+  for (guint32 depth = 1; depth <= height; depth++)
+    y[depth] = y[depth - 1] + plan->row_height + round(CLAMP(y[depth] / 5, band, 3 * band));
+}
+
+static void draw_branch(EspTreePlan *plan, guint32 place, EspRole role) {
+  EspSpot *spot = &plan->spots.at[place];
+  guint32 parent = plan->places.at[place].parent;
+  EspPoint from = esp_tree_plan_anchor(plan, parent), to = esp_tree_plan_anchor(plan, place);
+  gboolean steep = fabs(from.x - to.x) < 1;
+  from.y += (steep ? LABEL_HEIGHT : plan->row_height) / 2;
+  to.y -= (steep ? LABEL_HEIGHT : plan->row_height) / 2;
+  guint32 above = plan->spots.at[parent].node;
+  if (plan->folded[above])
+    spot->branch = esp_figure_add_box(plan->figure, ESP_ROLE_FOLD,
+                                      (EspRect){to.x - FOLD_WIDTH / 2.0, from.y, FOLD_WIDTH, to.y - from.y}, NULL,
+                                      (EspTag){ESP_TAG_NODE, above});
+  else
+    spot->branch = esp_figure_add_line(plan->figure, role, from, to, (EspTag){0});
+}
+
+static void draw_label(EspTreePlan *plan, guint32 place) {
+  EspSpot *spot = &plan->spots.at[place];
+  EspPoint at = esp_tree_plan_anchor(plan, place);
+  if (spot->node == ESP_NONE) {
+    gboolean folded = plan->folded[plan->spots.at[plan->places.at[place].parent].node];
+    spot->label =
+        esp_figure_add_text(plan->figure, folded ? ESP_ROLE_VALUE : ESP_ROLE_SYMBOL, at, spot->text, (EspTag){0});
+    return;
+  }
+  EspTag tag = esp_node_tag(plan->tree, spot->node);
+  spot->label = esp_figure_add_text(plan->figure, tag.kind == ESP_TAG_TOKEN ? ESP_ROLE_TERMINAL : ESP_ROLE_SYMBOL, at,
+                                    spot->text, tag);
+  if (class_of(plan, spot) != NULL)
+    spot->note =
+        esp_figure_add_text(plan->figure, ESP_ROLE_NOTE, (EspPoint){at.x, at.y + NOTE_DROP}, class_of(plan, spot), tag);
+}
+
+gboolean esp_tree_plan_draw(EspTreePlan *plan, double row_height, double band, EspRole branch, GError **error) {
+  EspRun *run = plan->show->workspace->run;
+  if (!esp_layout_tree(run, plan->show->engine, &plan->places, &plan->figure->by_graphviz, error))
+    return FALSE;
+  plan->row_height = row_height;
+  place_rows(plan, band);
+  for (guint32 place = 1; place < plan->places.n; place++)
+    draw_branch(plan, place, branch);
+  for (guint32 place = 0; place < plan->places.n; place++) {
+    draw_label(plan, place);
+    if (!esp_run_spend(run, 64, error))
+      return FALSE;
+  }
+  plan->figure->home = esp_tree_plan_anchor(plan, 0);
+  return TRUE;
+}

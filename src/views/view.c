@@ -1,0 +1,167 @@
+#include "views/view.h"
+
+#include "base/table.h"
+#include "figure/typesetter.h"
+
+const EspView *const esp_views[] = {&esp_tokens_view, &esp_tree_view, &esp_dependencies_view, NULL};
+
+static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};
+
+const EspSwitch esp_tree_switch = {"tree", N_("Tree"), ESP_SWITCH_PAGE};
+const EspSwitch esp_fold_switch = {"fold", N_("Folded Subtrees"), ESP_SWITCH_FOLD};
+const EspSwitch esp_empty_switch = {"empty", N_("Empty String"), ESP_CHOICES(empties)};
+const EspSwitch esp_evaluator_switch = {"evaluator", N_("Evaluator"), ESP_CHOICES(esp_evaluators)};
+
+const EspView *esp_view_find(const char *id, GError **error) {
+  EspChoice names[G_N_ELEMENTS(esp_views)] = {0};
+  for (gsize i = 0; esp_views[i] != NULL; i++)
+    names[i].id = esp_views[i]->id;
+  const EspChoice *found = ESP_TABLE_FIND(names, "--view", id, error);
+  return found != NULL ? esp_views[found - names] : NULL;
+}
+
+const EspSwitch *esp_view_switch(const EspView *view, const char *id, GError **error) {
+  g_autoptr(GString) known = g_string_new(NULL);
+  for (const EspSwitch *const *option = view->switches; *option != NULL; option++) {
+    if (g_str_equal((*option)->id, id))
+      return *option;
+    g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", (*option)->id);
+  }
+  esp_fail(error, ESP_ERROR_USAGE,
+           known->len > 0 ? _("The view “%s” has no switch “%s”. It has: %s") : _("The view “%s” has no switches"),
+           view->id, id, known->str);
+  return NULL;
+}
+
+const char *esp_show_setting(const EspShow *show, const EspSwitch *option) {
+  const char *value = g_hash_table_lookup(show->settings, option->id);
+  return value != NULL ? value : option->kind == ESP_SWITCH_CHOICE ? esp_switch_choice(option, 0)->id : "";
+}
+
+guint64 esp_show_page(const EspShow *show, const EspSwitch *option) {
+  return MAX(g_ascii_strtoull(esp_show_setting(show, option), NULL, 10), 1) - 1;
+}
+
+const char *esp_show_empty(const EspShow *show) {
+  return ESP_TABLE_FIND(empties, "", esp_show_setting(show, &esp_empty_switch), NULL)->title;
+}
+
+const char *esp_show_rule(const EspShow *show, EspArena *arena, const EspRule *rule) {
+  return rule->length > 0 ? esp_rule_title(arena, rule)
+                          : esp_arena_printf(arena, "%s → %s", rule->titles[0], esp_show_empty(show));
+}
+
+static gboolean take_setting(EspShow *show, const EspSwitch *option, const char *value, GError **error) {
+  if (value == NULL)
+    return TRUE;
+  if (option->kind == ESP_SWITCH_CHOICE &&
+      esp_table_find(option->choices, option->row_size, option->id, value, error) == NULL)
+    return FALSE;
+  if (option->kind == ESP_SWITCH_PAGE && !g_ascii_string_to_unsigned(value, 10, 1, G_MAXINT64, NULL, NULL))
+    return esp_fail(error, ESP_ERROR_USAGE, _("The switch “%s” takes a number from 1, not “%s”"), option->id, value);
+  if (option->kind == ESP_SWITCH_FOLD && value[strspn(value, "0123456789, ")] != '\0')
+    return esp_fail(error, ESP_ERROR_USAGE, _("The switch “%s” takes numbers parted by commas, not “%s”"), option->id,
+                    value);
+  g_hash_table_insert(show->settings, (char *)option->id, esp_arena_strdup(show->arena, value));
+  if (option == &esp_tree_switch)
+    show->workspace->options.tree = esp_show_page(show, option);
+  if (option == &esp_evaluator_switch)
+    show->workspace->options.evaluator = ESP_TABLE_FIND(esp_evaluators, "", value, NULL);
+  return TRUE;
+}
+
+EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *settings, EspEngine engine,
+                      GError **error) {
+  EspArena *arena = workspace->run->arena;
+  EspShow *show = esp_arena_new0(arena, EspShow, 1);
+  *show = (EspShow){view, workspace, arena, esp_names_new(arena), engine};
+  for (const EspSwitch *const *option = view->switches; *option != NULL && settings != NULL; option++)
+    if (!take_setting(show, *option, g_hash_table_lookup(settings, (*option)->id), error))
+      return NULL;
+  workspace->options.traced = TRUE;
+  workspace->options.parse.recognize = FALSE;
+  esp_vec_push(arena, &show->scenes, (EspScene){0});
+
+  g_autoptr(GError) failure = NULL;
+  if (view->prepare(show, &failure))
+    return show;
+  if (!g_error_matches(failure, ESP_ERROR, ESP_ERROR_REJECTED)) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
+  }
+  show->view = &esp_rejection_view;
+  show->stand_in = !view->shows_rejection;
+  return show->view->prepare(show, error) ? show : NULL;
+}
+
+const EspFigure *esp_show_figure(EspShow *show, guint32 step, GError **error) {
+  guint32 scene = show->scenes.n - 1;
+  while (show->scenes.at[scene].first_step > step)
+    scene--;
+  if (show->scenes.at[scene].figure == NULL) {
+    g_autoptr(EspTypesetter) typesetter = esp_typesetter_new();
+    EspFigure *figure = esp_figure_new(show->arena, typesetter);
+    if (!show->view->draw(show, scene, figure, error))
+      return NULL;
+    figure->typesetter = NULL;
+    show->scenes.at[scene].figure = figure;
+  }
+  return show->scenes.at[scene].figure;
+}
+
+EspFrame esp_show_frame(const EspShow *show, guint32 step, EspArena *arena) {
+  EspFrame frame = {.kind = "start", .line = ESP_NONE, .spans = {ESP_NO_SPAN, ESP_NO_SPAN}};
+  EspResults results = esp_results(show->workspace);
+  show->view->frame(show, step, arena, &frame);
+  for (int source = 0; source < ESP_N_SOURCES; source++)
+    if (frame.spans[source].source == ESP_NONE && esp_subject_exists(&results, frame.subject))
+      frame.spans[source] = esp_subject_span(&results, frame.subject, source);
+  return frame;
+}
+
+const char *const *esp_show_page_lines(const EspShow *show, guint32 step, EspArena *arena) {
+  enum { MOST_SHOWN = 12 };
+  const char **lines = esp_arena_new0(arena, const char *, ESP_MOST_STRIPS + 2);
+  if (step == show->n_steps)
+    return lines;
+  EspFrame frame = esp_show_frame(show, step, arena);
+  lines[0] = frame.caption;
+  for (int i = 0; i < ESP_MOST_STRIPS && frame.strips[i].title != NULL; i++) {
+    const EspStrip *strip = &frame.strips[i];
+    guint32 end = MAX(esp_strip_newest(strip) + 1, MIN(strip->chips.n, MOST_SHOWN)),
+            first = MAX(end, MOST_SHOWN) - MOST_SHOWN;
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "%s: %s", strip->title, first > 0 ? " …" : strip->chips.n == 0 ? " –" : "");
+    for (guint32 c = first; c < end; c++)
+      g_string_append_printf(line, " %s ", strip->chips.at[c].text);
+    lines[i + 1] = esp_arena_take(arena, g_string_append(line, end < strip->chips.n ? " …" : ""));
+  }
+  return lines;
+}
+
+guint32 esp_strip_newest(const EspStrip *strip) {
+  for (guint32 i = strip->chips.n; i-- > 0;)
+    if (strip->chips.at[i].look == ESP_LOOK_FOCUS)
+      return i;
+  return strip->chips.n - 1;
+}
+
+guint32 esp_show_milestone(const EspShow *show, guint32 step, gboolean forward) {
+  guint32 before = 0;
+  if (show->milestones.n == 0)
+    return forward ? MIN(step + 1, show->n_steps) : MAX(step, 1) - 1;
+  ESP_EACH (milestone, &show->milestones) {
+    if (forward && *milestone > step)
+      return *milestone;
+    before = *milestone < step ? *milestone : before;
+  }
+  return forward ? show->n_steps : before;
+}
+
+void esp_strip_add(EspArena *arena, EspStrip *strip, const char *text, EspRole role, EspLook look, EspTag tag) {
+  esp_vec_push(arena, &strip->chips, (EspChip){text, role, look, tag});
+}
+
+void esp_strip_add_gap(EspArena *arena, EspStrip *strip) {
+  esp_strip_add(arena, strip, "…", ESP_ROLE_NOTE, ESP_LOOK_NORMAL, (EspTag){0});
+}

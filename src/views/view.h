@@ -1,0 +1,125 @@
+/* The table of views. A view turns a workspace into a show: numbered steps, each with words and a figure. The window,
+ * the command line and the tests know views only through this file. */
+#pragma once
+
+#include "figure/layout.h"
+#include "views/subject.h"
+
+typedef struct {
+  const char *id, *title;
+} EspChoice;
+
+typedef enum {
+  ESP_SWITCH_CHOICE, /* the first is the default; the window remembers it */
+  ESP_SWITCH_TEXT,
+  ESP_SWITCH_PAGE, /* a number from 1; the show says how many there are */
+  ESP_SWITCH_FOLD, /* the numbers of tree nodes, parted by commas */
+} EspSwitchKind;
+
+typedef struct {
+  const char *id, *title;
+  EspSwitchKind kind;
+  const void *choices; /* a table whose rows start like an EspChoice */
+  gsize row_size;
+} EspSwitch;
+
+#define ESP_CHOICES(table) ESP_SWITCH_CHOICE, (table), sizeof(table)[0]
+
+static inline const EspChoice *esp_switch_choice(const EspSwitch *option, gsize index) {
+  return (const void *)((const char *)option->choices + index * option->row_size);
+}
+
+typedef struct {
+  const char *text;
+  EspRole role;
+  EspLook look;
+  EspTag tag;
+} EspChip;
+
+/* A row of things beside the figure: a stack, a queue, a sentential form. A long one is cut, and has … at that end. */
+typedef struct {
+  const char *title;
+  ESP_VEC(EspChip) chips;
+} EspStrip;
+
+/* The chip to keep in sight: the last in focus, or else the last; ESP_NONE if there are none. */
+guint32 esp_strip_newest(const EspStrip *strip);
+
+enum { ESP_MOST_STRIPS = 2, ESP_MOST_CHIPS = 40 };
+
+typedef struct {
+  const char *kind, *caption;
+  guint32 line; /* of the pseudocode, or ESP_NONE */
+  EspTag subject;
+  EspSpan spans[ESP_N_SOURCES]; /* those of the subject, unless the view gives others */
+  EspStrip strips[ESP_MOST_STRIPS];
+} EspFrame;
+
+typedef struct {
+  const char *id; /* of its switch */
+  const char *label;
+  guint64 page, n_pages;
+} EspPager;
+
+/* A stretch of steps that share one figure. */
+typedef struct {
+  guint32 first_step;
+  const EspFigure *figure;
+} EspScene;
+
+typedef struct EspView EspView;
+
+typedef struct {
+  const EspView *view;
+  EspWorkspace *workspace;
+  EspArena *arena; /* the workspace's, where the show lives */
+  GHashTable *settings;
+  EspEngine engine;
+
+  guint32 n_steps;       /* step 0 is the state before the first */
+  EspNumbers milestones; /* in order; if there are none, every step is one */
+  ESP_VEC(EspScene) scenes;
+  const char *pseudocode; /* lines */
+  ESP_VEC(EspPager) pagers;
+  const char *notice; /* what the show leaves out */
+  gboolean stand_in;  /* the program is rejected, and the show is of that instead */
+  void *data;
+} EspShow;
+
+struct EspView {
+  const char *id, *title;
+  const EspSwitch *const *switches; /* up to a NULL */
+  gboolean shows_rejection;         /* as its own subject, not as a stand-in */
+  /* Runs the algorithm, and sets the steps. There is one scene unless it adds more. */
+  gboolean (*prepare)(EspShow *show, GError **error);
+  gboolean (*draw)(EspShow *show, guint32 scene, EspFigure *figure, GError **error);
+  /* Must not change the show. What it makes goes in the given arena. */
+  void (*frame)(const EspShow *show, guint32 step, EspArena *arena, EspFrame *frame);
+};
+
+extern const EspView *const esp_views[]; /* up to a NULL */
+const EspView *esp_view_find(const char *id, GError **error);
+const EspSwitch *esp_view_switch(const EspView *view, const char *id, GError **error);
+
+/* Settings map switches' ids to values, and are copied; those of other views are ignored. A workspace can have one
+ * show. */
+EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *settings, EspEngine engine,
+                      GError **error);
+/* Draws the step's scene if this is the first time. */
+const EspFigure *esp_show_figure(EspShow *show, guint32 step, GError **error);
+EspFrame esp_show_frame(const EspShow *show, guint32 step, EspArena *arena);
+/* What a picture of the step says beneath its figure, up to a NULL: the caption and the strips, but for the last step.
+ */
+const char *const *esp_show_page_lines(const EspShow *show, guint32 step, EspArena *arena);
+/* The nearest milestone after the step, or before it; else the end or the start. */
+guint32 esp_show_milestone(const EspShow *show, guint32 step, gboolean forward);
+
+/* For the views themselves. */
+extern const EspView esp_tokens_view, esp_tree_view, esp_dependencies_view, esp_rejection_view;
+extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch;
+const char *esp_show_setting(const EspShow *show, const EspSwitch *option); /* or its default, or "" */
+guint64 esp_show_page(const EspShow *show, const EspSwitch *option);        /* from 0 */
+const char *esp_show_empty(const EspShow *show);                            /* ε or λ */
+const char *esp_show_rule(const EspShow *show, EspArena *arena, const EspRule *rule);
+void esp_strip_add(EspArena *arena, EspStrip *strip, const char *text, EspRole role, EspLook look, EspTag tag);
+void esp_strip_add_gap(EspArena *arena, EspStrip *strip);
