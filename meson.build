@@ -29,9 +29,12 @@ add_project_arguments(
   language: 'c',
 )
 
+subdir('data')
+subdir('po')
 subdir('src')
 
 # Declared here so that they land at the top of the build folder.
+window = executable('espalier', 'src/app/main.c', dependencies: app_dep, install: true)
 cli = executable('espalier-cli', cli_sources, dependencies: views_dep, install: true)
 layout = executable('espalier-layout', 'src/figure/helper.c',
   dependencies: dependency('libgvc', include_type: 'system'),

@@ -30,6 +30,12 @@ views_sources = files(
   'views/rejection.c', 'views/sortwords.c', 'views/subject.c', 'views/tape.c', 'views/tokens.c', 'views/tree.c',
   'views/treeplan.c', 'views/view.c', 'views/working.c',
 )
+app_sources = files(
+  'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c',
+  'app/editor.c', 'app/files.c', 'app/findbar.c', 'app/gestures.c', 'app/legend.c', 'app/model.c', 'app/outcome.c',
+  'app/player.c', 'app/recovery.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c',
+  'app/window.c',
+)
 cli_sources = files(
   'cli/arguments.c', 'cli/check.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c', 'cli/report.c',
   'cli/show.c',
@@ -58,4 +64,14 @@ figure_lib = static_library('figure', figure_sources, dependencies: [base_dep, p
 views_dep = declare_dependency(
   link_with: [static_library('views', views_sources, dependencies: [workspace_dep, pango_dep]), figure_lib],
   dependencies: [workspace_dep, pango_dep],
+)
+
+gtk_deps = [
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  dependency('gtksourceview-5', version: '>= 5.4', include_type: 'system'),
+]
+app_dep = declare_dependency(
+  link_whole: static_library('app', app_sources, resources, dependencies: [views_dep, gtk_deps]),
+  dependencies: [views_dep, gtk_deps],
 )

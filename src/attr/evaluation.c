@@ -107,6 +107,13 @@ const EspFinding *esp_evaluation_finding(const EspEvaluation *evaluation, EspIns
   return NULL;
 }
 
+gboolean esp_evaluation_fails_a_check(const EspEvaluation *evaluation) {
+  ESP_EACH (finding, &evaluation->findings)
+    if (evaluation->values[finding->instance].kind != ESP_VALUE_NONE)
+      return TRUE;
+  return FALSE;
+}
+
 static void report_cycle(EspRun *run, const EspEvaluation *evaluation) {
   const EspGraph *graph = evaluation->graph;
   EspNumbers cycle = esp_evaluation_cycle(run->arena, evaluation, 0);

@@ -52,6 +52,7 @@ static inline gboolean esp_evaluation_is_clean(const EspEvaluation *evaluation) 
   return evaluation->findings.n == 0 && evaluation->closings.n == 0;
 }
 
+gboolean esp_evaluation_fails_a_check(const EspEvaluation *evaluation);
 /* One of the cycles found: each instance is needed by the next, and the last by the first. */
 EspNumbers esp_evaluation_cycle(EspArena *arena, const EspEvaluation *evaluation, guint32 index);
 /* The instance's failed check or fault, or NULL. */

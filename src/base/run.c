@@ -6,9 +6,14 @@ EspRun *esp_run_new(EspBudget budget, GCancellable *cancellable) {
   EspRun *run = g_new0(EspRun, 1);
   run->arena = esp_arena_new(&run->n_bytes);
   run->budget = budget;
+  esp_run_renew(run);
   run->cancellable = cancellable != NULL ? g_object_ref(cancellable) : NULL;
-  run->deadline = g_get_monotonic_time() + (gint64)(MIN(budget.seconds, 1e9) * G_USEC_PER_SEC);
   return run;
+}
+
+void esp_run_renew(EspRun *run) {
+  g_clear_object(&run->cancellable);
+  run->deadline = g_get_monotonic_time() + (gint64)(MIN(run->budget.seconds, 1e9) * G_USEC_PER_SEC);
 }
 
 void esp_run_free(EspRun *run) {

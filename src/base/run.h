@@ -49,6 +49,9 @@ EspRun *esp_run_new(EspBudget budget, GCancellable *cancellable);
 void esp_run_free(EspRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EspRun, esp_run_free)
 
+/* Gives a run that has lain idle its whole time again, and makes it deaf to cancellation. */
+void esp_run_renew(EspRun *run);
+
 /* An arena for one call's working memory, which counts against the run while it lasts. */
 static inline EspArena *esp_run_scratch(EspRun *run) { return esp_arena_new(&run->n_bytes); }
 

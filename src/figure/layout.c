@@ -21,8 +21,13 @@ static GString *write_dot(const EspPlacing *nodes, guint32 height) {
         "n%u[label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"0\"><tr><td width=\"%d\" height=\"10\"></td>"
         "<td port=\"a\" width=\"2\"></td><td width=\"%d\"></td></tr></table>>];\n",
         i, reach(nodes->at[i].left) - 1, reach(nodes->at[i].right) - 1);
+  guint32 *n_children = g_new0(guint32, nodes->n);
   for (guint32 i = 1; i < nodes->n; i++)
-    g_string_append_printf(dot, "n%u:a->n%u:a[weight=2];\n", nodes->at[i].parent, i);
+    n_children[nodes->at[i].parent]++;
+  for (guint32 i = 1; i < nodes->n; i++) /* an only child hangs straight down */
+    g_string_append_printf(dot, "n%u:a->n%u:a[weight=%d];\n", nodes->at[i].parent, i,
+                           n_children[nodes->at[i].parent] == 1 ? 50 : 2);
+  g_free(n_children);
   g_string_append(dot, "node[shape=box,label=\"\",fixedsize=true,width=\"0.14\",height=\"0.1\"];\n");
   for (guint32 i = 0; i < nodes->n; i++)
     for (guint32 depth = nodes->at[i].depth; depth < height && esp_placed_is_leaf(nodes, i); depth++) {

@@ -51,15 +51,19 @@ EspColour esp_colour(guint32 rgb) {
 EspPen esp_theme_pen(const EspTheme *theme, EspRole role, EspLook look) {
   const EspStyle *style = &esp_styles[role];
   EspHue hue = look == ESP_LOOK_ALERT ? ESP_HUE_RED : style->hue;
-  gboolean is_text = style->form == ESP_FORM_TEXT,
-           filled = (look == ESP_LOOK_NORMAL || look == ESP_LOOK_ALERT) && role != ESP_ROLE_BADGE;
+  gboolean is_text = style->form == ESP_FORM_TEXT, filled = look == ESP_LOOK_NORMAL || look == ESP_LOOK_ALERT;
   EspPen pen = {.line = esp_colour(theme->hues[hue].line),
                 .fill = esp_colour(filled ? theme->hues[hue].fill : theme->paper),
-                .text = esp_colour(theme->hues[is_text || role == ESP_ROLE_BADGE ? hue : ESP_HUE_INK].line),
+                .text = esp_colour(theme->hues[is_text ? hue : ESP_HUE_INK].line),
                 .halo = esp_colour(theme->focus),
-                .width = role == ESP_ROLE_BADGE ? 0.8 : 1.4,
+                .width = 1.4,
                 .opacity = 1,
                 .dashed = look == ESP_LOOK_GHOST};
+  if (role == ESP_ROLE_BADGE) {
+    pen.fill = pen.line;
+    pen.text = esp_colour(theme->paper);
+    pen.width = 0;
+  }
   if (look == ESP_LOOK_OPEN || look == ESP_LOOK_ALERT)
     pen.width = style->form >= ESP_FORM_LINE ? 2.6 : 3.2;
   if (look == ESP_LOOK_WAITING || look == ESP_LOOK_GHOST)

@@ -33,8 +33,8 @@ static void shape_curve(EspPoint curve[4], gboolean below, double band) {
   EspPoint from = curve[0], to = curve[3];
   double dx = to.x - from.x, dy = to.y - from.y;
   if (fabs(dy) > 1) {
-    curve[1] = (EspPoint){from.x + 0.1 * dx, from.y + 0.5 * dy};
-    curve[2] = (EspPoint){to.x - 0.06 * dx, to.y - 0.62 * dy};
+    curve[1] = (EspPoint){from.x + 0.02 * dx, from.y + 0.72 * dy};
+    curve[2] = (EspPoint){to.x - 0.1 * dx, to.y - 0.56 * dy};
     return;
   }
   double out = MIN(0.86 * band, 17 + 0.16 * fabs(dx)) * (below ? 1 : -1), wide = fabs(dx) < 2 * SPREAD ? -dx : 0;

@@ -5,12 +5,13 @@
 #include <math.h>
 
 enum { MOST_INSTANCES = 60000, LONGEST_VALUE = 12 };
-enum { BOX_HEIGHT = 36, NARROWEST = 34, PADDING = 6, GAP = 7, BAND = 38, BADGE_HEIGHT = 14 };
+enum { BOX_HEIGHT = 36, NARROWEST = 34, PADDING = 6, GAP = 6, BETWEEN = 12, BAND = 50, BADGE_HEIGHT = 14 };
 
 static const EspChoice directions[] = {
     {"to-use", N_("From a Value to Its Use")}, {"to-need", N_("From a Use to What It Needs")}, {0}};
-const EspSwitch esp_arrows_switch = {"arrows", N_("Arrows"), ESP_CHOICES(directions)};
-const EspSwitch esp_attributes_switch = {"attributes", N_("Only These Attributes"), ESP_SWITCH_TEXT};
+const EspSwitch esp_arrows_switch = {"arrows", N_("Arrows"), ESP_CHOICES(directions), .keeps_steps = TRUE};
+const EspSwitch esp_attributes_switch = {"attributes", N_("Only These Attributes"), ESP_SWITCH_TEXT,
+                                         .keeps_steps = TRUE};
 
 EspRole esp_instance_role(const EspGraph *graph, EspInstance instance) {
   const EspAttribute *attribute = esp_instance_attribute(graph, instance);
@@ -48,9 +49,9 @@ static void plan_row(EspOverlay *overlay, guint32 place, const char *const *want
     double width = MAX(esp_figure_measure(figure, ESP_ROLE_NAME, name).x,
                        esp_figure_measure(figure, ESP_ROLE_VALUE, values[instance]).x);
     width = ceil(MAX(width + 2 * PADDING, NARROWEST));
-    boxes[instance] = (EspRect){i < n_inherited ? -placed->left - GAP - width : placed->right + GAP, -BOX_HEIGHT / 2.0,
-                                width, BOX_HEIGHT};
-    *(i < n_inherited ? &placed->left : &placed->right) += GAP + width;
+    double *side = i < n_inherited ? &placed->left : &placed->right;
+    *side += (*side > overlay->plan.spots.at[place].label_width / 2 ? BETWEEN : GAP) + width;
+    boxes[instance] = (EspRect){i < n_inherited ? -*side : *side - width, -BOX_HEIGHT / 2.0, width, BOX_HEIGHT};
   }
 }
 
@@ -72,7 +73,8 @@ static void draw_badge(EspOverlay *overlay, EspInstance instance, EspRect box, g
   const char *text = esp_arena_printf(figure->arena, "%u", number);
   double width = MAX(esp_figure_measure(figure, ESP_ROLE_BADGE, text).x + 4, BADGE_HEIGHT);
   gboolean left = esp_instance_role(overlay->evaluation->graph, instance) == ESP_ROLE_INHERITED;
-  EspRect badge = {left ? box.x - 8 : box.x + box.width + 8 - width, box.y - BADGE_HEIGHT + 3, width, BADGE_HEIGHT};
+  EspRect badge = {left ? box.x - 9 : box.x + box.width + 10 - width, box.y - (left || width > 21 ? 9 : 6), width,
+                   BADGE_HEIGHT};
   overlay->vertices[instance].badge =
       esp_figure_add_box(figure, ESP_ROLE_BADGE, badge, text, (EspTag){ESP_TAG_INSTANCE, instance});
 }

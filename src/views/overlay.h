@@ -4,7 +4,7 @@
 
 #include "views/treeplan.h"
 
-extern const EspSwitch esp_arrows_switch, esp_attributes_switch;
+extern const EspSwitch esp_arrows_switch;
 
 /* Shapes; ESP_NONE for what is not drawn. */
 typedef struct {

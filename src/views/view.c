@@ -8,8 +8,8 @@ const EspView *const esp_views[] = {&esp_tokens_view, &esp_tree_view, &esp_depen
 static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};
 
 const EspSwitch esp_tree_switch = {"tree", N_("Tree"), ESP_SWITCH_PAGE};
-const EspSwitch esp_fold_switch = {"fold", N_("Folded Subtrees"), ESP_SWITCH_FOLD};
-const EspSwitch esp_empty_switch = {"empty", N_("Empty String"), ESP_CHOICES(empties)};
+const EspSwitch esp_fold_switch = {"fold", N_("Folded Subtrees"), ESP_SWITCH_FOLD, .keeps_steps = TRUE};
+const EspSwitch esp_empty_switch = {"empty", N_("Empty String"), ESP_CHOICES(empties), .keeps_steps = TRUE};
 const EspSwitch esp_evaluator_switch = {"evaluator", N_("Evaluator"), ESP_CHOICES(esp_evaluators)};
 
 const EspView *esp_view_find(const char *id, GError **error) {

@@ -21,6 +21,7 @@ typedef struct {
   EspSwitchKind kind;
   const void *choices; /* a table whose rows start like an EspChoice */
   gsize row_size;
+  gboolean keeps_steps; /* it changes only how they are drawn */
 } EspSwitch;
 
 #define ESP_CHOICES(table) ESP_SWITCH_CHOICE, (table), sizeof(table)[0]
@@ -116,7 +117,7 @@ guint32 esp_show_milestone(const EspShow *show, guint32 step, gboolean forward);
 
 /* For the views themselves. */
 extern const EspView esp_tokens_view, esp_tree_view, esp_dependencies_view, esp_rejection_view;
-extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch;
+extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch, esp_attributes_switch;
 const char *esp_show_setting(const EspShow *show, const EspSwitch *option); /* or its default, or "" */
 guint64 esp_show_page(const EspShow *show, const EspSwitch *option);        /* from 0 */
 const char *esp_show_empty(const EspShow *show);                            /* ε or λ */

@@ -22,13 +22,6 @@ static const char *list_values(EspArena *arena, const EspGrammar *grammar, const
   return esp_arena_take(arena, list);
 }
 
-static gboolean fails_a_check(const EspEvaluation *evaluation) {
-  ESP_EACH (finding, &evaluation->findings)
-    if (evaluation->values[finding->instance].kind != ESP_VALUE_NONE)
-      return TRUE;
-  return FALSE;
-}
-
 /* Sets *complaint if the sample does not do what it says. */
 static gboolean judge(EspWorkspace *trial, const EspSample *sample, EspArena *arena, const char **complaint,
                       GError **error) {
@@ -40,7 +33,7 @@ static gboolean judge(EspWorkspace *trial, const EspSample *sample, EspArena *ar
   g_autoptr(GError) failure = NULL;
   EspValue verdict = esp_boolean(TRUE);
   if (!sample->accept) {
-    if (parse->accepted && !fails_a_check(evaluation))
+    if (parse->accepted && !esp_evaluation_fails_a_check(evaluation))
       *complaint = _("This program should be rejected, but it parses and fails no check");
   } else if (!parse->accepted || !esp_evaluation_is_clean(evaluation)) {
     *complaint = first_error(trial, arena);

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/espalier/Espalier">
+    <file>canvas.ui</file>
+    <file>card.ui</file>
+    <file>details.ui</file>
+    <file>editor.ui</file>
+    <file>find-bar.ui</file>
+    <file>gallery.ui</file>
+    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>player.ui</file>
+    <file>style.css</file>
+    <file>switches.ui</file>
+    <file>window.ui</file>
+    <file alias="languages/espalier.lang">espalier.lang</file>
+    <file alias="icons/scalable/apps/io.github.espalier.Espalier.svg">io.github.espalier.Espalier.svg</file>
+    <file>examples/ambiguous.ag</file>
+    <file>examples/anbncn.ag</file>
+    <file>examples/binary.ag</file>
+    <file>examples/calculator-ll.ag</file>
+    <file>examples/calculator.ag</file>
+    <file>examples/circular.ag</file>
+    <file>examples/crossed.ag</file>
+    <file>examples/dangling-else.ag</file>
+    <file>examples/declarations.ag</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,134 @@
+#include "app/application.h"
+
+#include "app/window.h"
+#include "base/install.h"
+
+#include <gtksourceview/gtksource.h>
+
+enum { EXIT_USAGE = 2 };
+
+struct _EspApplication {
+  AdwApplication parent_instance;
+  char **files, *view_id, *encoding;
+  int step;
+};
+
+G_DEFINE_FINAL_TYPE(EspApplication, esp_application, ADW_TYPE_APPLICATION)
+
+static const struct {
+  const char *action, *keys[4];
+} accelerators[] = {
+    {"win.new", {"<Control>n"}},
+    {"win.open(uint32 0)", {"<Control>o"}},
+    {"win.open(uint32 1)", {"<Control><Shift>o"}},
+    {"win.save-focused", {"<Control>s"}},
+    {"win.save-as(uint32 0)", {"<Control><Shift>s"}},
+    {"win.export", {"<Control>e"}},
+    {"win.find", {"<Control>f"}},
+    {"win.edit(uint32 0)", {"<Control>1"}},
+    {"win.edit(uint32 1)", {"<Control>2"}},
+    {"win.close", {"<Control>q", "<Control>w"}},
+    {"win.zoom::in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
+    {"win.zoom::out", {"<Control>minus", "<Control>KP_Subtract"}},
+    {"win.zoom::reset", {"<Control>0"}},
+    {"win.zoom::fit", {"<Control>9"}},
+};
+
+/* In a build folder the schema lies beside the program. */
+static GSettings *open_store(void) {
+  g_autofree char *built = esp_install_beside("data");
+  GSettingsSchemaSource *installed = g_settings_schema_source_get_default();
+  g_autoptr(GSettingsSchemaSource) source =
+      built != NULL ? g_settings_schema_source_new_from_directory(built, installed, FALSE, NULL) : NULL;
+  if (source == NULL)
+    return g_settings_new(ESP_APP_ID);
+  g_autoptr(GSettingsSchema) schema = g_settings_schema_source_lookup(source, ESP_APP_ID, TRUE);
+  return g_settings_new_full(schema, NULL, NULL);
+}
+
+static void on_about(GSimpleAction *action, GVariant *parameter, void *application) {
+  adw_show_about_window(gtk_application_get_active_window(application), "application-name", "Espalier",
+                        "application-icon", ESP_APP_ID, "version", ESP_VERSION, "comments",
+                        _("A workbench for grammars, parsers and attributes"), "license-type", GTK_LICENSE_MIT_X11,
+                        NULL);
+}
+
+static int esp_application_handle_local_options(GApplication *application, GVariantDict *options) {
+  EspApplication *self = ESP_APPLICATION(application);
+  g_autoptr(GError) error = NULL;
+  if (g_variant_dict_contains(options, "version")) {
+    g_print("Espalier " ESP_VERSION "\n");
+    return 0;
+  }
+  if (self->files != NULL && g_strv_length(self->files) > ESP_N_SOURCES)
+    esp_fail(&error, ESP_ERROR_USAGE, _("Give one grammar and at most one program"));
+  else if (self->view_id != NULL)
+    esp_view_find(self->view_id, &error);
+  if (error != NULL)
+    g_printerr("espalier: %s\n", error->message);
+  return error != NULL ? EXIT_USAGE : -1;
+}
+
+static void esp_application_startup(GApplication *application) {
+  static const GActionEntry entries[] = {{"about", on_about}};
+  G_APPLICATION_CLASS(esp_application_parent_class)->startup(application);
+  gtk_source_init();
+  gtk_source_language_manager_append_search_path(gtk_source_language_manager_get_default(),
+                                                 "resource://" ESP_RESOURCES "/languages");
+  gtk_window_set_default_icon_name(ESP_APP_ID);
+  g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);
+  for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)
+    gtk_application_set_accels_for_action(GTK_APPLICATION(application), accelerators[i].action, accelerators[i].keys);
+  for (int i = 0; i < 9 && esp_views[i] != NULL; i++) {
+    g_autofree char *action = g_strconcat("win.view::", esp_views[i]->id, NULL);
+    g_autofree char *key = g_strdup_printf("<Alt>%d", i + 1);
+    gtk_application_set_accels_for_action(GTK_APPLICATION(application), action, (const char *[]){key, NULL});
+  }
+}
+
+static void esp_application_activate(GApplication *application) {
+  EspApplication *self = ESP_APPLICATION(application);
+  g_autoptr(GSettings) store = open_store();
+  EspWindow *window = esp_window_new(GTK_APPLICATION(application), store);
+  if (self->files != NULL && esp_window_open(window, ESP_SOURCE_GRAMMAR, self->files[0], self->encoding)) {
+    gboolean has_program =
+        self->files[1] != NULL && esp_window_open(window, ESP_SOURCE_PROGRAM, self->files[1], self->encoding);
+    esp_window_begin(window, self->view_id != NULL ? esp_view_find(self->view_id, NULL) : NULL,
+                     self->step >= 0 ? (guint32)self->step : ESP_NONE, !has_program);
+  }
+  gtk_window_present(GTK_WINDOW(window));
+  esp_window_offer_recovery(window);
+}
+
+static void esp_application_finalize(GObject *object) {
+  EspApplication *self = ESP_APPLICATION(object);
+  g_strfreev(self->files);
+  g_free(self->view_id);
+  g_free(self->encoding);
+  G_OBJECT_CLASS(esp_application_parent_class)->finalize(object);
+}
+
+static void esp_application_class_init(EspApplicationClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = esp_application_finalize;
+  G_APPLICATION_CLASS(klass)->handle_local_options = esp_application_handle_local_options;
+  G_APPLICATION_CLASS(klass)->startup = esp_application_startup;
+  G_APPLICATION_CLASS(klass)->activate = esp_application_activate;
+}
+
+static void esp_application_init(EspApplication *self) {
+  const GOptionEntry options[] = {
+      {"view", 0, 0, G_OPTION_ARG_STRING, &self->view_id, N_("The view to open"), N_("NAME")},
+      {"step", 0, 0, G_OPTION_ARG_INT, &self->step, N_("The step to show (default: the last)"), "N"},
+      {"encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding, N_("The encoding of the files, if not UTF-8"),
+       N_("NAME")},
+      {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version")},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL, N_("[GRAMMAR [PROGRAM]]")},
+      G_OPTION_ENTRY_NULL,
+  };
+  self->step = -1;
+  g_application_add_main_option_entries(G_APPLICATION(self), options);
+}
+
+GApplication *esp_application_new(void) {
+  return g_object_new(ESP_TYPE_APPLICATION, "application-id", ESP_APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
+}

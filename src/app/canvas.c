@@ -1,0 +1,176 @@
+#include "app/canvas.h"
+
+#include "app/legend.h"
+#include "figure/probe.h"
+
+struct _EspCanvas {
+  AdwBin parent_instance;
+  EspViewport *viewport;
+  EspLegend *legend;
+  GtkWidget *progress, *banner, *status, *tools;
+  GtkLabel *banner_text;
+  GtkBox *pagers;
+
+  EspModel *model;
+  const EspView *view;
+  const EspFigure *figure;
+  EspArena *glows;
+};
+
+G_DEFINE_FINAL_TYPE(EspCanvas, esp_canvas, ADW_TYPE_BIN)
+
+EspViewport *esp_canvas_get_viewport(EspCanvas *self) { return self->viewport; }
+
+static void turn_page(GtkWidget *widget, const char *action, GVariant *parameter) {
+  EspModel *model = ESP_CANVAS(widget)->model;
+  const char *id;
+  guint64 page;
+  g_variant_get(parameter, "(&st)", &id, &page);
+  g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, page + 1);
+  if (esp_model_is_current(model))
+    esp_model_set_switch(model, esp_view_switch(model->shown->view, id, NULL), number);
+}
+
+static GtkWidget *new_page_button(const EspPager *pager, gboolean forward) {
+  GtkWidget *button = gtk_button_new_from_icon_name(forward ? "go-next-symbolic" : "go-previous-symbolic");
+  gtk_widget_set_tooltip_text(button, forward ? _("Next") : _("Previous"));
+  gtk_widget_add_css_class(button, "flat");
+  gtk_widget_set_focus_on_click(button, FALSE);
+  if (forward ? pager->page + 1 < pager->n_pages : pager->page > 0) {
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "(st)", pager->id,
+                                     forward ? pager->page + 1 : pager->page - 1);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "canvas.page");
+  } else {
+    gtk_widget_set_sensitive(button, FALSE);
+  }
+  return button;
+}
+
+static void show_pagers(EspCanvas *self, const EspShow *show) {
+  esp_empty_box(self->pagers);
+  for (guint32 i = 0; show != NULL && i < show->pagers.n; i++) {
+    gtk_box_append(self->pagers, new_page_button(&show->pagers.at[i], FALSE));
+    gtk_box_append(self->pagers, gtk_label_new(show->pagers.at[i].label));
+    gtk_box_append(self->pagers, new_page_button(&show->pagers.at[i], TRUE));
+  }
+}
+
+static char *word_error(const EspOutcome *outcome) {
+  const EspDiagnostic *error = esp_outcome_first_error(outcome);
+  if (error == NULL || (outcome->error != NULL && !g_error_matches(outcome->error, ESP_ERROR, ESP_ERROR_INVALID)))
+    return g_strdup_printf(_("%s."), outcome->error->message);
+  guint32 line = esp_source_place(outcome->workspace->sources[error->span.source], error->span.start).line;
+  return g_strdup_printf(error->span.source == ESP_SOURCE_GRAMMAR ? _("Line %u of the grammar: %s.")
+                                                                  : _("Line %u of the program: %s."),
+                         line, error->message);
+}
+
+static void show_status(EspCanvas *self, const EspOutcome *outcome) {
+  g_autofree char *text = word_error(outcome);
+  g_autofree char *markup = g_markup_escape_text(text, -1);
+  gboolean ours = outcome->error->domain == ESP_ERROR, stopped = ours && outcome->error->code == ESP_ERROR_CANCELLED;
+  const char *title = stopped                                                  ? _("Stopped")
+                      : ours && outcome->error->code == ESP_ERROR_INVALID      ? _("The Grammar Cannot Be Used Yet")
+                      : ours && outcome->error->code == ESP_ERROR_INAPPLICABLE ? _("This View Does Not Apply")
+                                                                               : _("This Cannot Be Finished");
+  g_object_set(self->status, "title", title, "description", stopped ? _("Change either text to try again.") : markup,
+               NULL);
+}
+
+static void on_computed(EspCanvas *self) {
+  EspModel *model = self->model;
+  const EspShow *show = esp_model_show(model);
+  gboolean stale = model->shown != model->latest;
+  g_autofree char *banner = stale ? word_error(model->latest) : g_strdup(show != NULL ? show->notice : NULL);
+  gtk_widget_set_visible(self->banner, banner != NULL);
+  gtk_label_set_text(self->banner_text, banner);
+  gtk_widget_set_opacity(GTK_WIDGET(self->viewport), stale ? 0.3 : 1);
+  gtk_widget_set_visible(self->tools, show != NULL);
+  gtk_widget_set_visible(self->status, model->shown != NULL && model->shown->error != NULL);
+  if (gtk_widget_get_visible(self->status))
+    show_status(self, model->shown);
+  show_pagers(self, stale ? NULL : show);
+  if (show != NULL && show->view != self->view)
+    esp_viewport_set_figure(self->viewport, NULL, 0); /* another view's zoom means nothing here */
+  self->view = show != NULL ? show->view : NULL;
+}
+
+static void reveal(EspCanvas *self, EspTag tag) {
+  const EspShape *shape = self->figure != NULL ? esp_figure_find(self->figure, tag) : NULL;
+  if (shape != NULL)
+    esp_viewport_reveal(self->viewport, shape->box);
+  else if (self->figure != NULL && tag.kind == ESP_TAG_CYCLE)
+    esp_viewport_reveal(self->viewport, (EspRect){self->figure->home.x, self->figure->home.y});
+}
+
+static void light(EspCanvas *self) {
+  EspModel *model = self->model;
+  g_autoptr(EspArena) old = self->glows;
+  self->glows = esp_arena_new(NULL);
+  gboolean lit = model->figure != NULL && model->selection.kind != ESP_TAG_NONE;
+  esp_viewport_set_glows(self->viewport,
+                         lit ? esp_subject_glows(self->glows, &model->results, model->figure, model->selection) : NULL);
+}
+
+static void on_stepped(EspCanvas *self) {
+  EspModel *model = self->model;
+  esp_viewport_set_figure(self->viewport, model->figure, model->step);
+  if (model->figure != self->figure) {
+    self->figure = model->figure;
+    esp_legend_set_figure(self->legend, self->figure);
+    light(self);
+  }
+  reveal(self, model->frame.subject);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->viewport), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                 model->figure != NULL ? model->frame.caption : "", -1);
+}
+
+static void on_selected(EspCanvas *self) {
+  light(self);
+  reveal(self, self->model->selection);
+}
+
+static void on_busy(EspCanvas *self) { gtk_widget_set_visible(self->progress, self->model->busy); }
+
+static void on_stop(EspCanvas *self) { esp_model_stop(self->model); }
+
+static void on_banner(EspCanvas *self) {
+  const EspDiagnostic *error = esp_outcome_first_error(self->model->latest);
+  if (error != NULL)
+    esp_model_point(self->model, error->span);
+}
+
+void esp_canvas_bind(EspCanvas *self, EspModel *model) {
+  self->model = model;
+  esp_listen(model, "computed", on_computed, self);
+  esp_listen(model, "stepped", on_stepped, self);
+  esp_listen(model, "selected", on_selected, self);
+  esp_listen(model, "busy", on_busy, self);
+  esp_viewport_add_gestures(self->viewport, model);
+}
+
+static void esp_canvas_finalize(GObject *object) {
+  g_clear_pointer(&ESP_CANVAS(object)->glows, esp_arena_free);
+  G_OBJECT_CLASS(esp_canvas_parent_class)->finalize(object);
+}
+
+static void esp_canvas_class_init(EspCanvasClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->finalize = esp_canvas_finalize;
+  g_type_ensure(ESP_TYPE_VIEWPORT);
+  g_type_ensure(ESP_TYPE_LEGEND);
+  gtk_widget_class_set_template_from_resource(widget_class, ESP_RESOURCES "/canvas.ui");
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, viewport);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, legend);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, progress);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, banner);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, banner_text);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, status);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, tools);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, pagers);
+  gtk_widget_class_bind_template_callback(widget_class, on_stop);
+  gtk_widget_class_bind_template_callback(widget_class, on_banner);
+  gtk_widget_class_install_action(widget_class, "canvas.page", "(st)", turn_page);
+}
+
+static void esp_canvas_init(EspCanvas *self) { gtk_widget_init_template(GTK_WIDGET(self)); }

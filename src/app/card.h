@@ -1,0 +1,10 @@
+/* One example in the gallery: its picture, and a line on what it teaches. gallery.ui lists the cards. */
+#pragma once
+
+#include "app/widgets.h"
+
+#define ESP_TYPE_CARD (esp_card_get_type())
+G_DECLARE_FINAL_TYPE(EspCard, esp_card, ESP, CARD, GtkButton)
+
+/* The text of one of the built-in examples, by its file name; NULL if there is none. */
+char *esp_example_text(const char *name);

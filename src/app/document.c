@@ -1,0 +1,130 @@
+#include "app/document.h"
+
+enum { CHANGED, TOUCHED, N_SIGNALS };
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(EspDocument, esp_document, G_TYPE_OBJECT)
+
+static void announce(EspDocument *self) { g_signal_emit(self, signals[CHANGED], 0); }
+
+static void replace(char **field, char *value) {
+  g_free(*field);
+  *field = value;
+}
+
+static char *read_text(EspDocument *self, const char *path, const char *encoding, GError **error) {
+  EspPlace bad_place;
+  return esp_source_read(path, self->kind, encoding, &bad_place, error);
+}
+
+static void on_file_event(EspDocument *self, GFile *file, GFile *other, GFileMonitorEvent event) {
+  if (event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+    return;
+  char *text = read_text(self, self->path, self->encoding, NULL);
+  if (text == NULL || g_strcmp0(text, self->on_disk) == 0) {
+    g_free(text);
+    return;
+  }
+  replace(&self->on_disk, text);
+  g_signal_emit(self, signals[TOUCHED], 0);
+}
+
+static void belong_to(EspDocument *self, const char *path, char *on_disk) {
+  replace(&self->path, path != NULL ? g_canonicalize_filename(path, NULL) : NULL);
+  replace(&self->on_disk, on_disk);
+  if (self->monitor != NULL)
+    g_file_monitor_cancel(self->monitor);
+  g_clear_object(&self->monitor);
+  if (self->path != NULL) {
+    g_autoptr(GFile) file = g_file_new_for_path(self->path);
+    replace(&self->name, g_filename_display_basename(self->path));
+    self->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
+  }
+  if (self->monitor != NULL)
+    g_signal_connect_object(self->monitor, "changed", G_CALLBACK(on_file_event), self, G_CONNECT_SWAPPED);
+  gtk_text_buffer_set_modified(self->buffer, FALSE);
+  announce(self);
+}
+
+/* A program is often a scrap that was never saved, so Undo can always bring the one before back. */
+static void set_text(EspDocument *self, const char *text, gboolean undoable) {
+  g_autoptr(EspArena) arena = esp_arena_new(NULL);
+  const char *clean = esp_source_new(arena, "", text)->text;
+  GtkTextIter start;
+  if (undoable || self->kind == ESP_SOURCE_PROGRAM)
+    esp_buffer_replace(self->buffer, clean);
+  else
+    gtk_text_buffer_set_text(self->buffer, clean, -1);
+  gtk_text_buffer_get_start_iter(self->buffer, &start);
+  gtk_text_buffer_place_cursor(self->buffer, &start);
+}
+
+static gboolean load(EspDocument *self, const char *path, const char *encoding, gboolean undoable, GError **error) {
+  char *text = read_text(self, path, encoding, error);
+  if (text == NULL)
+    return FALSE;
+  replace(&self->encoding, g_strdup(encoding));
+  set_text(self, text, undoable);
+  belong_to(self, path, text);
+  return TRUE;
+}
+
+gboolean esp_document_open(EspDocument *self, const char *path, const char *encoding, GError **error) {
+  return load(self, path, encoding, FALSE, error);
+}
+
+gboolean esp_document_reload(EspDocument *self, GError **error) {
+  return self->path == NULL || load(self, self->path, self->encoding, TRUE, error);
+}
+
+void esp_document_begin(EspDocument *self, const char *name, const char *text) {
+  if (text != NULL)
+    set_text(self, text, FALSE);
+  replace(&self->name, g_strdup(name));
+  belong_to(self, NULL, NULL);
+}
+
+gboolean esp_document_save(EspDocument *self, const char *path, GError **error) {
+  g_autoptr(EspArena) arena = esp_arena_new(NULL);
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autofree char *typed = esp_buffer_text(self->buffer);
+  g_autoptr(GString) text = g_string_new(esp_source_new(arena, "", typed)->text);
+  if (self->on_disk != NULL && strstr(self->on_disk, "\r\n") != NULL) {
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    g_autofree char *joined = g_strjoinv("\r\n", lines);
+    g_string_assign(text, joined);
+  }
+  if (!g_file_replace_contents(file, text->str, text->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error))
+    return FALSE;
+  replace(&self->encoding, NULL);
+  belong_to(self, path, g_strdup(text->str));
+  return TRUE;
+}
+
+static void esp_document_finalize(GObject *object) {
+  EspDocument *self = ESP_DOCUMENT(object);
+  g_clear_object(&self->monitor);
+  g_object_unref(self->buffer);
+  g_free(self->path);
+  g_free(self->name);
+  g_free(self->encoding);
+  g_free(self->on_disk);
+  G_OBJECT_CLASS(esp_document_parent_class)->finalize(object);
+}
+
+static void esp_document_class_init(EspDocumentClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = esp_document_finalize;
+  signals[CHANGED] = g_signal_new("changed", ESP_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[TOUCHED] = g_signal_new("touched", ESP_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void esp_document_init(EspDocument *self) {}
+
+EspDocument *esp_document_new(EspSourceKind kind, GtkTextBuffer *buffer) {
+  EspDocument *self = g_object_new(ESP_TYPE_DOCUMENT, NULL);
+  self->kind = kind;
+  self->buffer = g_object_ref(buffer);
+  g_signal_connect_object(buffer, "modified-changed", G_CALLBACK(announce), self, G_CONNECT_SWAPPED);
+  return self;
+}

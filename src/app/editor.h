@@ -1,0 +1,13 @@
+/* The pane of either text: a source view with its find bar, in which faults are underlined and the step and the
+ * selection are lit. */
+#pragma once
+
+#include "app/widgets.h"
+
+#define ESP_TYPE_EDITOR (esp_editor_get_type())
+G_DECLARE_FINAL_TYPE(EspEditor, esp_editor, ESP, EDITOR, AdwBin)
+
+GtkTextView *esp_editor_get_view(EspEditor *self);
+GtkTextBuffer *esp_editor_get_buffer(EspEditor *self);
+void esp_editor_bind(EspEditor *self, EspModel *model, EspSourceKind kind);
+void esp_editor_find(EspEditor *self);

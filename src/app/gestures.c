@@ -1,0 +1,132 @@
+/* What the pointer and the keys do on the canvas. */
+#include "app/viewport.h"
+#include "figure/probe.h"
+#include "views/explain.h"
+
+#include <math.h>
+
+#define REACH 5.0 /* pixels: how near an arrow counts as on it, and how far a click may wander */
+
+typedef struct {
+  EspViewport *viewport;
+  EspModel *model;
+  EspPoint pointer, dragged;
+  gboolean panning;
+  double pinched;
+} Hands;
+
+static const EspShape *shape_at(const Hands *hands, double x, double y) {
+  if (hands->model->figure == NULL)
+    return NULL;
+  return esp_figure_hit(hands->model->figure, hands->model->step,
+                        esp_viewport_to_figure(hands->viewport, (EspPoint){x, y}),
+                        REACH / esp_viewport_get_zoom(hands->viewport));
+}
+
+static void fold(const Hands *hands, EspTag tag) {
+  if (tag.kind == ESP_TAG_NODE && esp_model_is_current(hands->model))
+    esp_model_toggle_fold(hands->model, tag.a);
+}
+
+static void on_released(Hands *hands, int n_presses, double x, double y) {
+  const EspShape *shape = shape_at(hands, x, y);
+  EspTag tag = shape != NULL ? shape->tag : (EspTag){0};
+  if (hands->panning)
+    return;
+  if (n_presses == 2)
+    fold(hands, tag);
+  else if (shape != NULL && shape->role == ESP_ROLE_LINK)
+    esp_model_follow(hands->model, tag);
+  else
+    esp_model_select(hands->model, tag);
+}
+
+static void on_drag_begin(Hands *hands) {
+  hands->dragged = (EspPoint){0, 0};
+  hands->panning = FALSE;
+  gtk_widget_grab_focus(GTK_WIDGET(hands->viewport));
+}
+
+static void on_drag_update(Hands *hands, double x, double y) {
+  hands->panning |= hypot(x, y) > REACH;
+  if (!hands->panning)
+    return;
+  esp_viewport_pan_by(hands->viewport, (EspPoint){x - hands->dragged.x, y - hands->dragged.y});
+  hands->dragged = (EspPoint){x, y};
+}
+
+static void on_motion(Hands *hands, double x, double y) {
+  hands->pointer = (EspPoint){x, y};
+  gtk_widget_set_cursor_from_name(GTK_WIDGET(hands->viewport), shape_at(hands, x, y) != NULL ? "pointer" : NULL);
+}
+
+static gboolean on_scroll(Hands *hands, double dx, double dy, GtkEventControllerScroll *scroll) {
+  if ((gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(scroll)) & GDK_CONTROL_MASK) == 0)
+    return FALSE;
+  gboolean wheel = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL;
+  esp_viewport_zoom_by(hands->viewport, pow(wheel ? 1.2 : 1.01, -dy), &hands->pointer);
+  return TRUE;
+}
+
+static void on_pinch_begin(Hands *hands) { hands->pinched = 1; }
+
+static void on_pinch(Hands *hands, double scale) {
+  esp_viewport_zoom_by(hands->viewport, scale / hands->pinched, &hands->pointer);
+  hands->pinched = scale;
+}
+
+static void walk(const Hands *hands, EspPoint direction) {
+  EspModel *model = hands->model;
+  const EspShape *from = esp_figure_find(model->figure, model->selection);
+  EspShape above = {.box = {model->figure->home.x, model->figure->bounds.y - 32}};
+  const EspShape *to = esp_figure_neighbour(model->figure, model->step, from != NULL ? from : &above,
+                                            from != NULL ? direction : (EspPoint){0, 1});
+  if (to != NULL)
+    esp_model_select(model, to->tag);
+}
+
+static gboolean on_key(Hands *hands, guint key, guint code, GdkModifierType state) {
+  EspPoint direction = {(key == GDK_KEY_Right) - (key == GDK_KEY_Left), (key == GDK_KEY_Down) - (key == GDK_KEY_Up)};
+  if (hands->model->figure == NULL)
+    return FALSE;
+  if ((state & GDK_CONTROL_MASK) != 0 && (direction.x != 0 || direction.y != 0))
+    walk(hands, direction);
+  else if (direction.y != 0)
+    esp_viewport_pan_by(hands->viewport, (EspPoint){0, -60 * direction.y});
+  else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+    fold(hands, hands->model->selection);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean on_tooltip(Hands *hands, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip) {
+  const EspShape *shape = by_keyboard ? NULL : shape_at(hands, x, y);
+  if (shape == NULL || !esp_subject_exists(&hands->model->results, shape->tag))
+    return FALSE;
+  g_autoptr(EspArena) arena = esp_arena_new(NULL);
+  gtk_tooltip_set_text(tooltip, esp_explain_briefly(arena, &hands->model->results, shape->tag));
+  return TRUE;
+}
+
+static void *add(Hands *hands, void *controller, const char *signal, GCallback handler) {
+  g_signal_connect_swapped(controller, signal, handler, hands);
+  gtk_widget_add_controller(GTK_WIDGET(hands->viewport), controller);
+  return controller;
+}
+
+void esp_viewport_add_gestures(EspViewport *viewport, EspModel *model) {
+  Hands *hands = g_new0(Hands, 1);
+  *hands = (Hands){viewport, model};
+  g_object_set_data_full(G_OBJECT(viewport), "hands", hands, g_free);
+  add(hands, gtk_gesture_click_new(), "released", G_CALLBACK(on_released));
+  add(hands, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
+  add(hands, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll", G_CALLBACK(on_scroll));
+  add(hands, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key));
+  g_signal_connect_swapped(add(hands, gtk_gesture_drag_new(), "drag-begin", G_CALLBACK(on_drag_begin)), "drag-update",
+                           G_CALLBACK(on_drag_update), hands);
+  g_signal_connect_swapped(add(hands, gtk_gesture_zoom_new(), "begin", G_CALLBACK(on_pinch_begin)), "scale-changed",
+                           G_CALLBACK(on_pinch), hands);
+  gtk_widget_set_has_tooltip(GTK_WIDGET(viewport), TRUE);
+  g_signal_connect_swapped(viewport, "query-tooltip", G_CALLBACK(on_tooltip), hands);
+}

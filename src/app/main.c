@@ -1,0 +1,9 @@
+#include "app/application.h"
+#include "base/install.h"
+
+int main(int argc, char **argv) {
+  esp_install_locale();
+  g_set_application_name("Espalier");
+  g_autoptr(GApplication) application = esp_application_new();
+  return g_application_run(application, argc, argv);
+}

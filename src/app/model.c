@@ -1,0 +1,279 @@
+#include "app/model.h"
+
+#include "base/table.h"
+
+enum { TYPING_PAUSE = 120, PATIENCE = 200 }; /* ms */
+enum { COMPUTED, STEPPED, SELECTED, BUSY, POINTED, N_SIGNALS };
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(EspModel, esp_model, G_TYPE_OBJECT)
+
+char *esp_buffer_text(GtkTextBuffer *buffer) {
+  GtkTextIter start, end;
+  gtk_text_buffer_get_bounds(buffer, &start, &end);
+  return gtk_text_buffer_get_text(buffer, &start, &end, TRUE);
+}
+
+void esp_buffer_replace(GtkTextBuffer *buffer, const char *text) {
+  GtkTextIter start, end;
+  gtk_text_buffer_begin_user_action(buffer);
+  gtk_text_buffer_get_bounds(buffer, &start, &end);
+  gtk_text_buffer_delete(buffer, &start, &end);
+  gtk_text_buffer_insert(buffer, &start, text, -1);
+  gtk_text_buffer_end_user_action(buffer);
+}
+
+static void set_busy(EspModel *self, gboolean busy) {
+  g_clear_handle_id(&self->busy_timer, g_source_remove);
+  self->busy = busy;
+  g_signal_emit(self, signals[BUSY], 0);
+}
+
+static gboolean on_impatient(void *self) {
+  set_busy(self, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
+static void move_to(EspModel *self, guint32 step) {
+  EspShow *show = self->shown != NULL ? self->shown->show : NULL;
+  g_clear_pointer(&self->frame_arena, esp_arena_free);
+  self->frame_arena = esp_arena_new(NULL);
+  self->step = show != NULL ? MIN(step, show->n_steps) : 0;
+  if (show != NULL)
+    esp_run_renew(show->workspace->run);
+  self->figure = show != NULL ? esp_show_figure(show, self->step, NULL) : NULL;
+  self->frame = self->figure != NULL ? esp_show_frame(show, self->step, self->frame_arena)
+                                     : (EspFrame){.line = ESP_NONE, .spans = {ESP_NO_SPAN, ESP_NO_SPAN}};
+}
+
+static gboolean keeps_old_figure(const EspModel *self, const EspOutcome *outcome) {
+  gboolean invalid =
+      outcome->show != NULL ? outcome->show->stand_in : g_error_matches(outcome->error, ESP_ERROR, ESP_ERROR_INVALID);
+  return invalid && self->figure != NULL && self->shown->view == outcome->view &&
+         self->shown->show->view == outcome->view;
+}
+
+static void on_changed(EspModel *self, GtkTextBuffer *buffer);
+
+static void take_sample(EspModel *self, const EspOutcome *outcome) {
+  GtkTextBuffer *program = self->buffers[ESP_SOURCE_PROGRAM];
+  g_signal_handlers_block_by_func(program, on_changed, self);
+  esp_buffer_replace(program, outcome->workspace->sources[ESP_SOURCE_PROGRAM]->text);
+  gtk_text_buffer_set_modified(program, FALSE);
+  g_signal_handlers_unblock_by_func(program, on_changed, self);
+  self->wants_sample = FALSE;
+}
+
+static void on_computed(GObject *object, GAsyncResult *result, void *data) {
+  EspModel *self = ESP_MODEL(object);
+  EspOutcome *outcome = esp_outcome_finish(result);
+  if (outcome != self->pending)
+    return;
+  self->pending = NULL;
+  g_clear_object(&self->cancellable);
+  if (self->wants_sample && esp_results(outcome->workspace).grammar != NULL)
+    take_sample(self, outcome);
+
+  /* The widgets still point into these until they have heard. */
+  g_autoptr(EspOutcome) old_latest = self->latest;
+  g_autoptr(EspOutcome) old_shown = NULL;
+  self->latest = esp_outcome_ref(outcome);
+  self->view = outcome->view;
+  self->edited = FALSE;
+  if (!keeps_old_figure(self, outcome)) {
+    old_shown = self->shown;
+    self->shown = esp_outcome_ref(outcome);
+    self->results = esp_results(outcome->workspace);
+    move_to(self, self->wanted_step);
+  }
+  if (!esp_subject_exists(&self->results, self->selection))
+    self->selection = (EspTag){0};
+  set_busy(self, FALSE);
+  for (int signal = COMPUTED; signal <= SELECTED; signal++)
+    g_signal_emit(self, signals[signal], 0);
+}
+
+static void abandon(EspModel *self) {
+  g_clear_handle_id(&self->pause_timer, g_source_remove);
+  g_cancellable_cancel(self->cancellable);
+  g_clear_object(&self->cancellable);
+  self->pending = NULL;
+}
+
+static void compute(EspModel *self) {
+  abandon(self);
+  self->cancellable = g_cancellable_new();
+  self->pending = esp_outcome_new(esp_buffer_text(self->buffers[ESP_SOURCE_GRAMMAR]),
+                                  self->wants_sample ? NULL : esp_buffer_text(self->buffers[ESP_SOURCE_PROGRAM]),
+                                  self->view, self->settings);
+  esp_outcome_compute(self->pending, self, self->cancellable, on_computed);
+  if (self->busy_timer == 0)
+    self->busy_timer = g_timeout_add(PATIENCE, on_impatient, self);
+}
+
+static gboolean on_pause(void *self) {
+  compute(self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Pages, folds and the selection are numbers, which mean something else in another tree. */
+static void forget_numbers(EspModel *self) {
+  for (const EspView *const *view = esp_views; *view != NULL; view++)
+    for (const EspSwitch *const *option = (*view)->switches; *option != NULL; option++)
+      if ((*option)->kind == ESP_SWITCH_PAGE || (*option)->kind == ESP_SWITCH_FOLD)
+        g_hash_table_remove(self->settings, (*option)->id);
+  self->wanted_step = ESP_NONE;
+  esp_model_select(self, (EspTag){0});
+}
+
+static void on_changed(EspModel *self, GtkTextBuffer *buffer) {
+  self->edited = TRUE;
+  self->wants_sample &= buffer != self->buffers[ESP_SOURCE_PROGRAM];
+  forget_numbers(self);
+  abandon(self);
+  self->pause_timer = g_timeout_add(TYPING_PAUSE, on_pause, self);
+}
+
+void esp_model_begin(EspModel *self, const EspView *view, guint32 step, gboolean with_sample) {
+  g_autoptr(EspOutcome) old_latest = g_steal_pointer(&self->latest);
+  g_autoptr(EspOutcome) old_shown = g_steal_pointer(&self->shown);
+  self->results = (EspResults){0};
+  self->selection = (EspTag){0};
+  self->view = view;
+  self->wants_sample = with_sample;
+  g_hash_table_remove(self->settings, esp_attributes_switch.id);
+  move_to(self, 0);
+  for (int signal = COMPUTED; signal <= SELECTED; signal++)
+    g_signal_emit(self, signals[signal], 0);
+  forget_numbers(self);
+  self->wanted_step = step;
+  compute(self);
+}
+
+void esp_model_stop(EspModel *self) { g_cancellable_cancel(self->cancellable); }
+
+void esp_model_set_view(EspModel *self, const EspView *view) {
+  if (view == self->view)
+    return;
+  self->view = view;
+  self->wanted_step = ESP_NONE;
+  compute(self);
+}
+
+const char *esp_model_get_switch(EspModel *self, const EspSwitch *option) {
+  return g_hash_table_lookup(self->settings, option->id);
+}
+
+static void remember(EspModel *self, const EspSwitch *option, const char *value) {
+  g_autoptr(GVariant) stored = g_settings_get_value(self->store, "switches");
+  g_autoptr(GVariantDict) switches = g_variant_dict_new(stored);
+  g_variant_dict_insert(switches, option->id, "s", value);
+  g_settings_set_value(self->store, "switches", g_variant_dict_end(switches));
+}
+
+static void recall(EspModel *self) {
+  g_autoptr(GVariant) stored = g_settings_get_value(self->store, "switches");
+  const char *value;
+  for (const EspView *const *view = esp_views; *view != NULL; view++)
+    for (const EspSwitch *const *option = (*view)->switches; *option != NULL; option++)
+      if ((*option)->kind == ESP_SWITCH_CHOICE && g_variant_lookup(stored, (*option)->id, "&s", &value) &&
+          esp_table_find((*option)->choices, (*option)->row_size, "", value, NULL) != NULL)
+        g_hash_table_insert(self->settings, (char *)(*option)->id, g_strdup(value));
+}
+
+void esp_model_set_switch(EspModel *self, const EspSwitch *option, const char *value) {
+  /* The switches that only redraw leave the player where it is. */
+  gboolean midway = self->figure != NULL && self->step < self->shown->show->n_steps;
+  self->wanted_step = midway && option->keeps_steps ? self->step : ESP_NONE;
+  if (option == &esp_tree_switch)
+    forget_numbers(self);
+  if (option->kind == ESP_SWITCH_CHOICE)
+    remember(self, option, value);
+  g_hash_table_insert(self->settings, (char *)option->id, g_strdup(value));
+  compute(self);
+}
+
+void esp_model_toggle_fold(EspModel *self, guint32 node) {
+  const char *old = esp_model_get_switch(self, &esp_fold_switch);
+  g_autoptr(GString) folds = g_string_new(old != NULL ? old : ",");
+  g_autofree char *entry = g_strdup_printf(",%u,", node);
+  if (g_string_replace(folds, entry, ",", 1) == 0)
+    g_string_append(folds, entry + 1);
+  esp_model_set_switch(self, &esp_fold_switch, folds->str);
+}
+
+void esp_model_set_step(EspModel *self, guint32 step) {
+  if (self->figure == NULL || MIN(step, self->shown->show->n_steps) == self->step)
+    return;
+  move_to(self, step);
+  g_signal_emit(self, signals[STEPPED], 0);
+}
+
+void esp_model_select(EspModel *self, EspTag tag) {
+  tag = esp_subject_exists(&self->results, tag) ? tag : (EspTag){0};
+  if (esp_tag_equal(tag, self->selection))
+    return;
+  self->selection = tag;
+  g_signal_emit(self, signals[SELECTED], 0);
+}
+
+void esp_model_point(EspModel *self, EspSpan span) {
+  if (span.source != ESP_NONE && !self->edited)
+    g_signal_emit(self, signals[POINTED], 0, &span);
+}
+
+void esp_model_follow(EspModel *self, EspTag link) {
+  if (link.kind == ESP_TAG_STEP) {
+    esp_model_set_step(self, link.a);
+    return;
+  }
+  esp_model_select(self, link);
+  if (esp_model_is_current(self) &&
+      (link.kind == ESP_TAG_RULE || link.kind == ESP_TAG_EQUATION || link.kind == ESP_TAG_EDGE))
+    esp_model_point(self, esp_subject_span(&self->results, link, ESP_SOURCE_GRAMMAR));
+}
+
+static void esp_model_dispose(GObject *object) {
+  EspModel *self = ESP_MODEL(object);
+  abandon(self);
+  g_clear_handle_id(&self->busy_timer, g_source_remove);
+  G_OBJECT_CLASS(esp_model_parent_class)->dispose(object);
+}
+
+static void esp_model_finalize(GObject *object) {
+  EspModel *self = ESP_MODEL(object);
+  g_clear_pointer(&self->latest, esp_outcome_unref);
+  g_clear_pointer(&self->shown, esp_outcome_unref);
+  g_clear_pointer(&self->frame_arena, esp_arena_free);
+  g_hash_table_unref(self->settings);
+  g_object_unref(self->store);
+  for (int source = 0; source < ESP_N_SOURCES; source++)
+    g_object_unref(self->buffers[source]);
+  G_OBJECT_CLASS(esp_model_parent_class)->finalize(object);
+}
+
+static void esp_model_class_init(EspModelClass *klass) {
+  static const char *const names[] = {"computed", "stepped", "selected", "busy", "pointed"};
+  G_OBJECT_CLASS(klass)->dispose = esp_model_dispose;
+  G_OBJECT_CLASS(klass)->finalize = esp_model_finalize;
+  for (int signal = 0; signal < N_SIGNALS; signal++)
+    signals[signal] = g_signal_new(names[signal], ESP_TYPE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                                   signal == POINTED, G_TYPE_POINTER);
+}
+
+static void esp_model_init(EspModel *self) {
+  self->settings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+  move_to(self, 0);
+}
+
+EspModel *esp_model_new(GtkTextBuffer *grammar, GtkTextBuffer *program, GSettings *store) {
+  EspModel *self = g_object_new(ESP_TYPE_MODEL, NULL);
+  self->buffers[ESP_SOURCE_GRAMMAR] = g_object_ref(grammar);
+  self->buffers[ESP_SOURCE_PROGRAM] = g_object_ref(program);
+  self->store = g_object_ref(store);
+  for (int source = 0; source < ESP_N_SOURCES; source++)
+    g_signal_connect_object(self->buffers[source], "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
+  recall(self);
+  return self;
+}

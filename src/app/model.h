@@ -1,0 +1,66 @@
+/* What a window is showing: the view and its switches, the latest results, the step and the selection. Widgets change
+ * it and listen to it, and never talk to each other.
+ *
+ * Signals: “computed” when there are new results, “stepped”, “selected”, and “busy” when slow work starts or ends. The
+ * first is always followed by the next two. “pointed” asks for a stretch of either text to be shown: it has the
+ * EspSpan. */
+#pragma once
+
+#include "app/outcome.h"
+
+#include <gtk/gtk.h>
+
+#define ESP_TYPE_MODEL (esp_model_get_type())
+G_DECLARE_FINAL_TYPE(EspModel, esp_model, ESP, MODEL, GObject)
+
+struct _EspModel {
+  GObject parent_instance;
+
+  /* All of these may be read. */
+  const EspView *view;
+  GHashTable *settings;
+  EspOutcome *latest; /* NULL until there is one */
+  EspOutcome *shown;  /* the latest or, while the text is invalid, the last good one */
+  gboolean edited;    /* the texts have changed since the latest */
+  gboolean busy;
+  EspResults results; /* of the shown one */
+  guint32 step;
+  EspFrame frame;
+  const EspFigure *figure; /* NULL if there is nothing to show, and then there is no frame */
+  EspTag selection;
+
+  /*< private >*/
+  GtkTextBuffer *buffers[ESP_N_SOURCES];
+  GSettings *store;
+  EspArena *frame_arena;
+  GCancellable *cancellable;
+  EspOutcome *pending;
+  guint pause_timer, busy_timer;
+  gboolean wants_sample;
+  guint32 wanted_step;
+};
+
+EspModel *esp_model_new(GtkTextBuffer *grammar, GtkTextBuffer *program, GSettings *store);
+/* Starts afresh on the buffers' texts. The view may be NULL, and the step ESP_NONE for the last. */
+void esp_model_begin(EspModel *self, const EspView *view, guint32 step, gboolean with_sample);
+void esp_model_stop(EspModel *self);
+
+void esp_model_set_view(EspModel *self, const EspView *view);
+const char *esp_model_get_switch(EspModel *self, const EspSwitch *option); /* or NULL */
+void esp_model_set_switch(EspModel *self, const EspSwitch *option, const char *value);
+void esp_model_toggle_fold(EspModel *self, guint32 node);
+void esp_model_set_step(EspModel *self, guint32 step);
+void esp_model_select(EspModel *self, EspTag tag);
+/* Goes where a link leads: to a step, or to a subject and its line. */
+void esp_model_follow(EspModel *self, EspTag link);
+void esp_model_point(EspModel *self, EspSpan span);
+
+static inline EspShow *esp_model_show(EspModel *self) { return self->figure != NULL ? self->shown->show : NULL; }
+/* Whether the shown results are of the text in the editors, so that their places hold. */
+static inline gboolean esp_model_is_current(EspModel *self) {
+  return self->shown != NULL && self->shown == self->latest && !self->edited;
+}
+
+char *esp_buffer_text(GtkTextBuffer *buffer);
+/* As one edit, which Undo takes back. */
+void esp_buffer_replace(GtkTextBuffer *buffer, const char *text);

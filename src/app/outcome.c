@@ -1,0 +1,66 @@
+#include "app/outcome.h"
+
+static void copy_setting(void *key, void *value, void *settings) {
+  g_hash_table_insert(settings, g_strdup(key), g_strdup(value));
+}
+
+EspOutcome *esp_outcome_new(char *grammar, char *program, const EspView *view, GHashTable *settings) {
+  EspOutcome *outcome = g_atomic_rc_box_new0(EspOutcome);
+  *outcome = (EspOutcome){{grammar, program}, view, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+  if (settings != NULL)
+    g_hash_table_foreach(settings, copy_setting, outcome->settings);
+  return outcome;
+}
+
+EspOutcome *esp_outcome_ref(EspOutcome *outcome) { return g_atomic_rc_box_acquire(outcome); }
+
+static void clear(void *data) {
+  EspOutcome *outcome = data;
+  g_free(outcome->texts[ESP_SOURCE_GRAMMAR]);
+  g_free(outcome->texts[ESP_SOURCE_PROGRAM]);
+  g_hash_table_unref(outcome->settings);
+  g_clear_pointer(&outcome->workspace, esp_workspace_free);
+  g_clear_error(&outcome->error);
+}
+
+void esp_outcome_unref(EspOutcome *outcome) { g_atomic_rc_box_release_full(outcome, clear); }
+
+static void compute(GTask *task, void *owner, void *data, GCancellable *cancellable) {
+  EspOutcome *outcome = data;
+  EspWorkspace *workspace = outcome->workspace = esp_workspace_new(ESP_DEFAULT_OPTIONS, cancellable);
+  esp_workspace_set_text(workspace, ESP_SOURCE_GRAMMAR, "", outcome->texts[ESP_SOURCE_GRAMMAR]);
+  const EspGrammar *grammar = esp_workspace_grammar(workspace, NULL);
+  const EspSample *sample = grammar != NULL ? esp_grammar_first_sample(grammar) : NULL;
+  const char *program = outcome->texts[ESP_SOURCE_PROGRAM];
+  esp_workspace_set_text(workspace, ESP_SOURCE_PROGRAM, "",
+                         program != NULL  ? program
+                         : sample != NULL ? sample->text
+                                          : "");
+  if (outcome->view == NULL)
+    outcome->view = grammar != NULL && grammar->has_equations ? &esp_dependencies_view : &esp_tree_view;
+
+  outcome->show = esp_show_new(workspace, outcome->view, outcome->settings, ESP_ENGINE_AUTO, &outcome->error);
+  if (outcome->show != NULL && esp_show_figure(outcome->show, outcome->show->n_steps, &outcome->error) == NULL)
+    outcome->show = NULL;
+  /* Whatever the view, the problems and the inspector speak of the whole program. */
+  esp_workspace_tree(workspace, NULL);
+  if (grammar != NULL && grammar->has_equations)
+    esp_workspace_evaluation(workspace, NULL);
+  esp_run_sort_diagnostics(workspace->run);
+  g_task_return_boolean(task, TRUE);
+}
+
+void esp_outcome_compute(EspOutcome *outcome, void *owner, GCancellable *cancellable, GAsyncReadyCallback callback) {
+  g_autoptr(GTask) task = g_task_new(owner, cancellable, callback, NULL);
+  g_task_set_task_data(task, outcome, (GDestroyNotify)esp_outcome_unref);
+  g_task_run_in_thread(task, compute);
+}
+
+EspOutcome *esp_outcome_finish(GAsyncResult *result) { return g_task_get_task_data(G_TASK(result)); }
+
+const EspDiagnostic *esp_outcome_first_error(const EspOutcome *outcome) {
+  ESP_EACH (diagnostic, &outcome->workspace->run->diagnostics)
+    if (diagnostic->severity == ESP_SEVERITY_ERROR)
+      return diagnostic;
+  return NULL;
+}

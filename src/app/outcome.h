@@ -1,0 +1,27 @@
+/* One computation, made off the main thread and then only read. */
+#pragma once
+
+#include "views/view.h"
+
+typedef struct {
+  char *texts[ESP_N_SOURCES]; /* no program: the grammar's first sample */
+  const EspView *view;        /* or NULL, for the one that suits the grammar */
+  GHashTable *settings;       /* or NULL */
+
+  EspWorkspace *workspace;
+  EspShow *show; /* with its last scene drawn; or NULL, and then there is an error */
+  GError *error;
+} EspOutcome;
+
+/* Takes the texts, and copies the settings. */
+EspOutcome *esp_outcome_new(char *grammar, char *program, const EspView *view, GHashTable *settings);
+EspOutcome *esp_outcome_ref(EspOutcome *outcome);
+void esp_outcome_unref(EspOutcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EspOutcome, esp_outcome_unref)
+
+/* Takes the outcome. The callback comes even if the work is cancelled. */
+void esp_outcome_compute(EspOutcome *outcome, void *owner, GCancellable *cancellable, GAsyncReadyCallback callback);
+/* Borrowed from the result. */
+EspOutcome *esp_outcome_finish(GAsyncResult *result);
+/* The first error in the grammar, or else in the program; or NULL. */
+const EspDiagnostic *esp_outcome_first_error(const EspOutcome *outcome);

@@ -1,0 +1,13 @@
+/* The one player of every view: the caption, the strips, the buttons and the slider. */
+#pragma once
+
+#include "app/widgets.h"
+
+#define ESP_TYPE_PLAYER (esp_player_get_type())
+G_DECLARE_FINAL_TYPE(EspPlayer, esp_player, ESP, PLAYER, AdwBin)
+
+/* Gives the window the actions “player.…”. */
+void esp_player_bind(EspPlayer *self, EspModel *model, GtkWidget *window);
+/* Makes the player's keys work in a widget and in all below it. With `only_clicker` it is just the two keys that a
+ * clicker sends, and those are taken even from an editor. */
+void esp_player_add_keys(GtkWidget *widget, gboolean only_clicker);

@@ -1,0 +1,236 @@
+#include "app/viewport.h"
+
+#include <math.h>
+
+#define MARGIN 12.0
+#define LEGIBLE (11.0 / ESP_SMALLEST_FONT)
+#define LARGEST_FIT 1.75
+#define LARGEST_ZOOM 8.0
+#define FADE 150000.0 /* µs */
+
+typedef enum { FIT_LEGIBLY, FIT_WHOLLY, AS_LEFT } Fit;
+enum { PROP_HADJUSTMENT = 1, PROP_VADJUSTMENT, PROP_HSCROLL_POLICY, PROP_VSCROLL_POLICY };
+
+struct _EspViewport {
+  GtkWidget parent_instance;
+  GtkAdjustment *adjustments[2];
+  EspTypesetter *typesetter;
+  const EspFigure *figure;
+  EspPaint paint;
+  EspPoint home;   /* the figure's, kept for when the next one comes */
+  EspPoint centre; /* the point of the figure that is in the middle of the widget */
+  double zoom;
+  Fit fit;
+  gboolean configuring;
+  gint64 fade_start;
+  guint fade;
+};
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(EspViewport, esp_viewport, GTK_TYPE_WIDGET,
+                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
+
+static EspPoint size_of(EspViewport *self) {
+  return (EspPoint){gtk_widget_get_width(GTK_WIDGET(self)), gtk_widget_get_height(GTK_WIDGET(self))};
+}
+
+static double whole_zoom(EspViewport *self) {
+  EspPoint size = size_of(self);
+  EspRect bounds = self->figure->bounds;
+  return MIN(LARGEST_FIT, MIN(MAX(size.x - 2 * MARGIN, 1) / MAX(bounds.width, 1),
+                              MAX(size.y - 2 * MARGIN, 1) / MAX(bounds.height, 1)));
+}
+
+/* Returns the nearest centre that leaves no needless blank along this axis. */
+static double configure(EspViewport *self, GtkAdjustment *adjustment, double start, double length, double page,
+                        double centre) {
+  double slack = MAX(MARGIN, (page - length * self->zoom) / 2), lower = start * self->zoom - slack,
+         room = MAX(length * self->zoom + 2 * slack, page);
+  room = room < page + 1 ? page : room;
+  double value = CLAMP(centre * self->zoom - page / 2 - lower, 0, room - page);
+  if (adjustment != NULL)
+    gtk_adjustment_configure(adjustment, value, 0, room, page / 10, page * 0.9, page);
+  return (lower + value + page / 2) / self->zoom;
+}
+
+static void settle(EspViewport *self) {
+  EspPoint size = size_of(self);
+  EspRect bounds = self->figure != NULL ? self->figure->bounds : (EspRect){0};
+  self->configuring = TRUE;
+  self->centre.x = configure(self, self->adjustments[0], bounds.x, bounds.width, size.x, self->centre.x);
+  self->centre.y = configure(self, self->adjustments[1], bounds.y, bounds.height, size.y, self->centre.y);
+  self->configuring = FALSE;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void refit(EspViewport *self) {
+  if (self->figure != NULL && self->fit != AS_LEFT) {
+    self->zoom = MAX(whole_zoom(self), self->fit == FIT_LEGIBLY ? LEGIBLE : 0);
+    self->centre = self->home;
+  }
+  settle(self);
+}
+
+static void on_scrolled(EspViewport *self, GtkAdjustment *adjustment) {
+  if (self->configuring || self->figure == NULL)
+    return;
+  gboolean across = adjustment == self->adjustments[0];
+  double middle =
+      (gtk_adjustment_get_value(adjustment) + gtk_adjustment_get_page_size(adjustment) / 2 - MARGIN) / self->zoom;
+  *(across ? &self->centre.x : &self->centre.y) = middle + (across ? self->figure->bounds.x : self->figure->bounds.y);
+  self->fit = AS_LEFT;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, void *data) {
+  EspViewport *self = ESP_VIEWPORT(widget);
+  self->paint.lingering =
+      CLAMP(1 - (double)(gdk_frame_clock_get_frame_time(clock) - self->fade_start) / FADE, 0, self->paint.lingering);
+  gtk_widget_queue_draw(widget);
+  if (self->paint.lingering == 0)
+    self->fade = 0;
+  return self->fade != 0;
+}
+
+void esp_viewport_set_figure(EspViewport *self, const EspFigure *figure, guint32 step) {
+  gboolean animated = adw_get_enable_animations(GTK_WIDGET(self));
+  if (figure == self->figure && step == self->paint.step)
+    return;
+  self->paint.earlier_step = self->paint.step;
+  self->paint.step = step;
+  self->paint.lingering = animated && figure == self->figure;
+  self->fade_start = g_get_monotonic_time();
+  if (self->paint.lingering > 0 && self->fade == 0)
+    self->fade = gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  if (figure == self->figure)
+    return;
+
+  self->figure = figure;
+  self->paint.glows = NULL;
+  if (figure == NULL) {
+    self->fit = FIT_LEGIBLY;
+  } else {
+    self->centre =
+        (EspPoint){self->centre.x + figure->home.x - self->home.x, self->centre.y + figure->home.y - self->home.y};
+    self->home = figure->home;
+  }
+  refit(self);
+}
+
+void esp_viewport_set_glows(EspViewport *self, const guint8 *glows) {
+  self->paint.glows = glows;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+double esp_viewport_get_zoom(EspViewport *self) { return self->zoom; }
+
+EspPoint esp_viewport_to_figure(EspViewport *self, EspPoint in_widget) {
+  EspPoint size = size_of(self);
+  return (EspPoint){self->centre.x + (in_widget.x - size.x / 2) / self->zoom,
+                    self->centre.y + (in_widget.y - size.y / 2) / self->zoom};
+}
+
+EspPoint esp_viewport_to_widget(EspViewport *self, EspPoint in_figure) {
+  EspPoint size = size_of(self);
+  return (EspPoint){size.x / 2 + (in_figure.x - self->centre.x) * self->zoom,
+                    size.y / 2 + (in_figure.y - self->centre.y) * self->zoom};
+}
+
+void esp_viewport_zoom_by(EspViewport *self, double factor, const EspPoint *about) {
+  if (self->figure == NULL)
+    return;
+  EspPoint fixed = about != NULL ? esp_viewport_to_figure(self, *about) : self->centre;
+  double zoom = CLAMP(self->zoom * factor, MIN(whole_zoom(self), 0.25), LARGEST_ZOOM), ratio = self->zoom / zoom;
+  self->centre = (EspPoint){fixed.x + (self->centre.x - fixed.x) * ratio, fixed.y + (self->centre.y - fixed.y) * ratio};
+  self->zoom = zoom;
+  self->fit = AS_LEFT;
+  settle(self);
+}
+
+void esp_viewport_pan_by(EspViewport *self, EspPoint pixels) {
+  EspPoint before = self->centre;
+  self->centre = (EspPoint){before.x - pixels.x / self->zoom, before.y - pixels.y / self->zoom};
+  settle(self);
+  if (hypot(self->centre.x - before.x, self->centre.y - before.y) * self->zoom > 0.5)
+    self->fit = AS_LEFT;
+}
+
+void esp_viewport_fit(EspViewport *self) {
+  self->fit = FIT_WHOLLY;
+  refit(self);
+}
+
+void esp_viewport_reset(EspViewport *self) {
+  self->fit = FIT_LEGIBLY;
+  refit(self);
+}
+
+void esp_viewport_reveal(EspViewport *self, EspRect part) {
+  EspPoint size = size_of(self), middle = esp_rect_centre(part);
+  if (fabs(middle.x - self->centre.x) + part.width / 2 > size.x / 2 / self->zoom)
+    self->centre.x = middle.x;
+  if (fabs(middle.y - self->centre.y) + part.height / 2 > size.y / 2 / self->zoom)
+    self->centre.y = middle.y;
+  settle(self);
+}
+
+static void esp_viewport_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
+  EspViewport *self = ESP_VIEWPORT(widget);
+  EspPoint size = size_of(self), origin = esp_viewport_to_widget(self, (EspPoint){0, 0});
+  if (self->figure == NULL)
+    return;
+  cairo_t *cairo = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)size.x, (float)size.y));
+  cairo_translate(cairo, round(origin.x), round(origin.y));
+  cairo_scale(cairo, self->zoom, self->zoom);
+  self->paint.theme = esp_current_theme();
+  esp_paint(cairo, self->typesetter, self->figure, &self->paint);
+  cairo_destroy(cairo);
+}
+
+static void esp_viewport_size_allocate(GtkWidget *widget, int width, int height, int baseline) {
+  refit(ESP_VIEWPORT(widget));
+}
+
+static void esp_viewport_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec) {
+  if (id <= PROP_VADJUSTMENT)
+    g_value_set_object(value, ESP_VIEWPORT(object)->adjustments[id - PROP_HADJUSTMENT]);
+  else
+    g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+}
+
+static void esp_viewport_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
+  EspViewport *self = ESP_VIEWPORT(object);
+  if (id <= PROP_VADJUSTMENT && g_set_object(&self->adjustments[id - PROP_HADJUSTMENT], g_value_get_object(value)) &&
+      g_value_get_object(value) != NULL)
+    esp_listen(g_value_get_object(value), "value-changed", on_scrolled, self);
+}
+
+static void esp_viewport_finalize(GObject *object) {
+  EspViewport *self = ESP_VIEWPORT(object);
+  g_clear_object(&self->adjustments[0]);
+  g_clear_object(&self->adjustments[1]);
+  esp_typesetter_free(self->typesetter);
+  G_OBJECT_CLASS(esp_viewport_parent_class)->finalize(object);
+}
+
+static void esp_viewport_class_init(EspViewportClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  object_class->get_property = esp_viewport_get_property;
+  object_class->set_property = esp_viewport_set_property;
+  object_class->finalize = esp_viewport_finalize;
+  g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  GTK_WIDGET_CLASS(klass)->snapshot = esp_viewport_snapshot;
+  GTK_WIDGET_CLASS(klass)->size_allocate = esp_viewport_size_allocate;
+  gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void esp_viewport_init(EspViewport *self) {
+  self->zoom = 1;
+  self->typesetter = esp_typesetter_new();
+  gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
+  gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
+  esp_redraw_with_theme(self);
+}

@@ -1,0 +1,28 @@
+/* A scrollable widget that paints a figure, and knows how it is zoomed and panned. */
+#pragma once
+
+#include "app/widgets.h"
+
+#define ESP_TYPE_VIEWPORT (esp_viewport_get_type())
+G_DECLARE_FINAL_TYPE(EspViewport, esp_viewport, ESP, VIEWPORT, GtkWidget)
+
+/* Both are borrowed, and may be NULL. Until the user zooms or pans, each new figure is fitted; after that, zoom and
+ * place are kept, until there is no figure. */
+void esp_viewport_set_figure(EspViewport *self, const EspFigure *figure, guint32 step);
+void esp_viewport_set_glows(EspViewport *self, const guint8 *glows);
+
+double esp_viewport_get_zoom(EspViewport *self);
+EspPoint esp_viewport_to_figure(EspViewport *self, EspPoint in_widget);
+EspPoint esp_viewport_to_widget(EspViewport *self, EspPoint in_figure);
+/* About a point of the widget, or about its centre if that is NULL. */
+void esp_viewport_zoom_by(EspViewport *self, double factor, const EspPoint *about);
+void esp_viewport_pan_by(EspViewport *self, EspPoint pixels);
+/* Shows the whole figure, however small that makes it. */
+void esp_viewport_fit(EspViewport *self);
+/* Fits each figure again, as far as it stays legible. */
+void esp_viewport_reset(EspViewport *self);
+/* Scrolls, if that part of the figure is out of sight. */
+void esp_viewport_reveal(EspViewport *self, EspRect part);
+
+/* gestures.c. Lets the pointer and the keys pan, zoom, select and fold. */
+void esp_viewport_add_gestures(EspViewport *viewport, EspModel *model);

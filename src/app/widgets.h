@@ -1,0 +1,35 @@
+/* What the widgets have in common. */
+#pragma once
+
+#include "app/model.h"
+#include "figure/painter.h"
+
+#include <adwaita.h>
+
+#define ESP_RESOURCES "/io/github/espalier/Espalier"
+
+/* Calls handler(self, …) for as long as self lives. */
+#define esp_listen(emitter, signal, handler, self)                                                                     \
+  g_signal_connect_object((emitter), (signal), G_CALLBACK(handler), (self), G_CONNECT_SWAPPED)
+
+static inline const EspTheme *esp_current_theme(void) {
+  return &esp_themes[adw_style_manager_get_dark(adw_style_manager_get_default()) ? 1 : 0];
+}
+
+static inline void esp_redraw_with_theme(void *widget) {
+  esp_listen(adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw, widget);
+}
+
+static inline void esp_empty_box(GtkBox *box) {
+  for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box))) != NULL;)
+    gtk_box_remove(box, child);
+}
+
+/* The label is the user's text, so its underscores are no mnemonics. */
+static inline void esp_menu_add(GMenu *menu, const char *label, const char *action, GVariant *target) {
+  g_autoptr(GString) literal = g_string_new(label);
+  g_string_replace(literal, "_", "__", 0);
+  g_autoptr(GMenuItem) item = g_menu_item_new(literal->str, NULL);
+  g_menu_item_set_action_and_target_value(item, action, target);
+  g_menu_append_item(menu, item);
+}

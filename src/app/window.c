@@ -1,0 +1,219 @@
+#include "app/window.h"
+
+#include "app/card.h"
+
+#define ZOOM_STEP 1.25
+
+G_DEFINE_FINAL_TYPE(EspWindow, esp_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static const char *const pane_keys[] = {"show-grammar", "show-program", "show-details", "show-player"};
+
+static void focus_canvas(EspWindow *self) {
+  gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(esp_canvas_get_viewport(self->canvas)));
+}
+
+void esp_window_toast(EspWindow *self, const char *text, const char *button, const char *action, GVariant *target) {
+  g_autofree char *markup = g_markup_escape_text(text, -1);
+  AdwToast *toast = adw_toast_new(markup);
+  if (button != NULL)
+    g_object_set(toast, "button-label", button, "action-target", target, "action-name", action, "timeout", 0, NULL);
+  adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+static void update_titles(EspWindow *self) {
+  EspDocument *grammar = self->documents[ESP_SOURCE_GRAMMAR], *program = self->documents[ESP_SOURCE_PROGRAM];
+  g_autofree char *title = g_strconcat(!self->begun            ? "Espalier"
+                                       : grammar->name != NULL ? grammar->name
+                                                               : _("New Grammar"),
+                                       esp_document_is_unsaved(grammar) ? " •" : "", NULL);
+  g_autofree char *program_title =
+      g_strconcat(program->name != NULL ? program->name : _("Program"),
+                  program->name != NULL && esp_document_is_unsaved(program) ? " •" : "", NULL);
+  gtk_window_set_title(GTK_WINDOW(self), title);
+  adw_window_title_set_title(self->title, title);
+  gtk_label_set_text(self->program_title, program_title);
+}
+
+static void update_page(EspWindow *self) {
+  gboolean gallery = gtk_toggle_button_get_active(self->examples);
+  gtk_stack_set_visible_child_name(self->pages, gallery ? "gallery" : "workbench");
+  gtk_widget_set_visible(GTK_WIDGET(self->switches), !gallery);
+  gtk_widget_set_visible(GTK_WIDGET(self->examples), self->begun);
+  if (!gallery)
+    focus_canvas(self);
+}
+
+static void update_panes(EspWindow *self) {
+  GtkWidget *panes[] = {self->grammar_pane, self->program_pane, GTK_WIDGET(self->details), GTK_WIDGET(self->player)};
+  for (gsize i = 0; i < G_N_ELEMENTS(panes); i++)
+    gtk_widget_set_visible(panes[i], g_settings_get_boolean(self->store, pane_keys[i]));
+  gtk_widget_set_visible(self->lower_panes, gtk_widget_get_visible(panes[1]) || gtk_widget_get_visible(panes[2]));
+  gtk_widget_set_visible(self->column, gtk_widget_get_visible(panes[0]) || gtk_widget_get_visible(self->lower_panes));
+}
+
+void esp_window_begin(EspWindow *self, const EspView *view, guint32 step, gboolean with_sample) {
+  self->begun = TRUE;
+  esp_model_begin(self->model, view, step, with_sample);
+  gtk_toggle_button_set_active(self->examples, FALSE);
+  update_page(self);
+  update_titles(self);
+}
+
+static void on_view(GSimpleAction *action, GVariant *id, void *data) {
+  EspWindow *self = data;
+  const EspView *view = esp_view_find(g_variant_get_string(id, NULL), NULL);
+  if (view == NULL || !self->begun)
+    return;
+  esp_model_set_view(self->model, view);
+  focus_canvas(self);
+}
+
+static void on_zoom(GSimpleAction *action, GVariant *way, void *data) {
+  EspViewport *viewport = esp_canvas_get_viewport(ESP_WINDOW(data)->canvas);
+  const char *how = g_variant_get_string(way, NULL);
+  if (g_str_equal(how, "fit"))
+    esp_viewport_fit(viewport);
+  else if (g_str_equal(how, "reset"))
+    esp_viewport_reset(viewport);
+  else
+    esp_viewport_zoom_by(viewport, g_str_equal(how, "in") ? ZOOM_STEP : 1 / ZOOM_STEP, NULL);
+}
+
+static void on_reveal(GSimpleAction *action, GVariant *kind, void *data) {
+  g_settings_set_boolean(ESP_WINDOW(data)->store, pane_keys[g_variant_get_uint32(kind) == ESP_SOURCE_PROGRAM], TRUE);
+  update_panes(data);
+}
+
+static void on_edit(GSimpleAction *action, GVariant *kind, void *data) {
+  EspWindow *self = data;
+  on_reveal(action, kind, self);
+  if (self->begun)
+    gtk_widget_grab_focus(GTK_WIDGET(esp_editor_get_view(
+        g_variant_get_uint32(kind) == ESP_SOURCE_PROGRAM ? self->program_editor : self->grammar_editor)));
+}
+
+static void on_find(GSimpleAction *action, GVariant *parameter, void *data) {
+  EspWindow *self = data;
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
+  if (self->begun)
+    esp_editor_find(focus != NULL && gtk_widget_is_ancestor(focus, self->program_pane) ? self->program_editor
+                                                                                       : self->grammar_editor);
+}
+
+static void on_focus_canvas(GSimpleAction *action, GVariant *parameter, void *data) { focus_canvas(data); }
+
+/* The first Escape leaves an editor, so that the player's keys work; the second drops the selection. */
+static gboolean on_escape(GtkWidget *widget, GVariant *parameter, void *data) {
+  EspWindow *self = data;
+  if (gtk_widget_is_focus(GTK_WIDGET(esp_canvas_get_viewport(self->canvas))))
+    esp_model_select(self->model, (EspTag){0});
+  if (self->begun) {
+    gtk_toggle_button_set_active(self->examples, FALSE);
+    focus_canvas(self);
+  }
+  return TRUE;
+}
+
+static void add_actions(EspWindow *self) {
+  static const GActionEntry entries[] = {{"view", on_view, "s"},     {"zoom", on_zoom, "s"},
+                                         {"reveal", on_reveal, "u"}, {"edit", on_edit, "u"},
+                                         {"find", on_find},          {"focus-canvas", on_focus_canvas}};
+  g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+  for (gsize i = 0; i < G_N_ELEMENTS(pane_keys); i++) {
+    g_autoptr(GAction) action = g_settings_create_action(self->store, pane_keys[i]);
+    g_action_map_add_action(G_ACTION_MAP(self), action);
+  }
+  GtkEventController *keys = gtk_shortcut_controller_new();
+  gtk_shortcut_controller_add_shortcut(
+      GTK_SHORTCUT_CONTROLLER(keys),
+      gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0), gtk_callback_action_new(on_escape, self, NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(self->toasts), keys);
+  esp_player_add_keys(self->workbench, TRUE);
+  esp_player_add_keys(self->workbench, FALSE);
+  esp_player_add_keys(GTK_WIDGET(esp_canvas_get_viewport(self->canvas)),
+                      FALSE); /* before the scrolled window takes them */
+  esp_window_add_file_actions(self);
+  esp_window_add_sample_actions(self);
+}
+
+EspWindow *esp_window_new(GtkApplication *application, GSettings *store) {
+  EspWindow *self = g_object_new(ESP_TYPE_WINDOW, "application", application, NULL);
+  EspEditor *editors[] = {self->grammar_editor, self->program_editor};
+  self->store = g_object_ref(store);
+  self->model = esp_model_new(esp_editor_get_buffer(editors[0]), esp_editor_get_buffer(editors[1]), store);
+  for (int source = 0; source < ESP_N_SOURCES; source++) {
+    self->documents[source] = esp_document_new(source, esp_editor_get_buffer(editors[source]));
+    esp_listen(self->documents[source], "changed", update_titles, self);
+    esp_editor_bind(editors[source], self->model, source);
+  }
+  self->recovery = esp_recovery_new(self->documents);
+  esp_canvas_bind(self->canvas, self->model);
+  esp_player_bind(self->player, self->model, GTK_WIDGET(self));
+  esp_switches_bind(self->switches, self->model);
+  esp_details_bind(self->details, self->model);
+  add_actions(self);
+
+  g_settings_bind(store, "width", self, "default-width", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+  g_settings_bind(store, "height", self, "default-height", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+  g_settings_bind(store, "maximized", self, "maximized", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+  esp_listen(store, "changed", update_panes, self);
+  esp_listen(self->examples, "toggled", update_page, self);
+  update_panes(self);
+  update_page(self);
+  update_titles(self);
+  return self;
+}
+
+static void esp_window_dispose(GObject *object) {
+  EspWindow *self = ESP_WINDOW(object);
+  g_clear_pointer(&self->recovery, esp_recovery_free);
+  g_object_run_dispose(G_OBJECT(self->model)); /* stops its work, which holds it */
+  G_OBJECT_CLASS(esp_window_parent_class)->dispose(object);
+}
+
+static void esp_window_finalize(GObject *object) {
+  EspWindow *self = ESP_WINDOW(object);
+  g_object_unref(self->model);
+  g_object_unref(self->store);
+  for (int source = 0; source < ESP_N_SOURCES; source++)
+    g_object_unref(self->documents[source]);
+  G_OBJECT_CLASS(esp_window_parent_class)->finalize(object);
+}
+
+static void esp_window_class_init(EspWindowClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  const GType parts[] = {ESP_TYPE_CARD,   ESP_TYPE_DETAILS, ESP_TYPE_EDITOR,
+                         ESP_TYPE_PLAYER, ESP_TYPE_CANVAS,  ESP_TYPE_SWITCHES};
+  for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+    g_type_ensure(parts[i]);
+  G_OBJECT_CLASS(klass)->dispose = esp_window_dispose;
+  G_OBJECT_CLASS(klass)->finalize = esp_window_finalize;
+  gtk_widget_class_set_template_from_resource(widget_class, ESP_RESOURCES "/window.ui");
+#define BIND(name) gtk_widget_class_bind_template_child(widget_class, EspWindow, name)
+  BIND(toasts);
+  BIND(title);
+  BIND(pages);
+  BIND(examples);
+  BIND(workbench);
+  BIND(column);
+  BIND(lower_panes);
+  BIND(grammar_pane);
+  BIND(program_pane);
+  BIND(program_title);
+  BIND(grammar_editor);
+  BIND(program_editor);
+  BIND(details);
+  BIND(canvas);
+  BIND(player);
+  BIND(switches);
+  BIND(recent_grammars);
+  BIND(recent_programs);
+  BIND(samples);
+#undef BIND
+}
+
+static void esp_window_init(EspWindow *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(ESP_RESOURCES "/gallery.ui");
+  gtk_stack_add_named(self->pages, GTK_WIDGET(gtk_builder_get_object(builder, "gallery")), "gallery");
+}

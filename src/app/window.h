@@ -1,0 +1,50 @@
+/* The window. window.c lays it out and has its commands; files.c opens and saves; samples.c has the program's menu. */
+#pragma once
+
+#include "app/canvas.h"
+#include "app/details.h"
+#include "app/editor.h"
+#include "app/player.h"
+#include "app/recovery.h"
+#include "app/switches.h"
+
+#define ESP_TYPE_WINDOW (esp_window_get_type())
+G_DECLARE_FINAL_TYPE(EspWindow, esp_window, ESP, WINDOW, AdwApplicationWindow)
+
+struct _EspWindow {
+  AdwApplicationWindow parent_instance;
+  AdwToastOverlay *toasts;
+  AdwWindowTitle *title;
+  GtkStack *pages;
+  GtkToggleButton *examples;
+  GtkWidget *workbench, *column, *lower_panes, *grammar_pane, *program_pane;
+  GtkLabel *program_title;
+  EspEditor *grammar_editor, *program_editor;
+  EspDetails *details;
+  EspCanvas *canvas;
+  EspPlayer *player;
+  EspSwitches *switches;
+  GMenu *recent_grammars, *recent_programs, *samples;
+
+  GSettings *store;
+  EspModel *model;
+  EspDocument *documents[ESP_N_SOURCES];
+  EspRecovery *recovery;
+  gboolean begun;
+  guint consents; /* a bit for each text that the user has just agreed to discard */
+};
+
+EspWindow *esp_window_new(GtkApplication *application, GSettings *store);
+/* Turns from the gallery to the texts that the documents now hold. */
+void esp_window_begin(EspWindow *self, const EspView *view, guint32 step, gboolean with_sample);
+/* The text is not markup. A button is added if the label is not NULL. */
+void esp_window_toast(EspWindow *self, const char *text, const char *button, const char *action, GVariant *target);
+
+/* files.c */
+void esp_window_add_file_actions(EspWindow *self);
+/* Tells the user, and returns FALSE, if the file cannot be opened. */
+gboolean esp_window_open(EspWindow *self, EspSourceKind kind, const char *path, const char *encoding);
+void esp_window_offer_recovery(EspWindow *self);
+
+/* samples.c */
+void esp_window_add_sample_actions(EspWindow *self);
