@@ -41,3 +41,5 @@ layout = executable('espalier-layout', 'src/figure/helper.c',
   install: true,
   install_dir: get_option('libexecdir'),
 )
+
+subdir('tests')

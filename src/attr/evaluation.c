@@ -33,7 +33,7 @@ static void add_failed_check(EspRun *run, EspEvaluation *evaluation, EspInstance
   guint32 at = definition.equation->at;
   EspSpan span =
       at > 0 ? esp_tree_span(tree, esp_tree_at(tree, definition.node, at)) : first_token(tree, definition.node);
-  const char *kind = definition.equation->name != NULL ? definition.equation->name : "Check";
+  const char *kind = definition.equation->name;
   esp_vec_push(run->arena, &evaluation->findings,
                (EspFinding){instance, span, kind, esp_arena_strndup(run->arena, message->data, message->size)});
   evaluation->values[instance] = esp_boolean(FALSE);
@@ -144,8 +144,7 @@ const EspEvaluation *esp_evaluate(EspRun *run, const EspEvaluator *evaluator, co
   if (evaluation->closings.n > 0)
     report_cycle(run, evaluation);
   ESP_EACH (finding, &evaluation->findings) {
-    const EspEquation *equation = esp_instance_definition(graph, finding->instance).equation;
-    if (equation->kind == ESP_STATEMENT_CHECK && finding->kind == equation->name)
+    if (!g_str_equal(finding->kind, "Check") && !g_str_equal(finding->kind, "Fault"))
       esp_error(run, finding->span, "%s [%s]", finding->message, finding->kind);
     else
       esp_error(run, finding->span, "%s", finding->message);

@@ -116,6 +116,16 @@ static void read_fun(Directive *line, EspLexer *lexer) {
   esp_vec_push(line->run->arena, &line->draft->functions, esp_compile_function(lexer));
 }
 
+static void read_circular(Directive *line, EspLexer *lexer) {
+  if (lexer->next.kind != ESP_LEXEME_NAME)
+    esp_lexer_miss(lexer, _("the name of an attribute"));
+  EspCircular circular = {esp_lexer_take(lexer)};
+  if (!esp_lexer_accept(lexer, "="))
+    esp_lexer_miss(lexer, _("“=” and the first value"));
+  circular.bottom = esp_compile_expression(lexer);
+  esp_vec_push(line->run->arena, &line->draft->circulars, circular);
+}
+
 static void read_sample(Directive *line, EspLexer *lexer) {
   if (lexer->next.kind != ESP_LEXEME_STRING)
     esp_lexer_miss(lexer, _("a program in quotes"));
@@ -145,6 +155,7 @@ static const Form forms[] = {
     {"right", "%right ^", read_precedence},
     {"nonassoc", "%nonassoc <", read_precedence},
     {"fun", "%fun twice(x) = 2 * x", NULL, read_fun},
+    {"circular", "%circular live = []", NULL, read_circular},
     {"sample", "%sample \"1 + 2\" => E.val == 3", NULL, read_sample},
     {"reject", "%reject \"1 +\"", NULL, read_sample},
 };

@@ -257,6 +257,27 @@ static void link_sample(Builder *builder, EspCode *condition) {
   esp_link(&builder->linker, condition);
 }
 
+static void link_circular(Builder *builder, const EspCircular *circular) {
+  EspGrammar *grammar = builder->grammar;
+  gboolean used = FALSE, twice = FALSE;
+  ESP_EACH (mention, &circular->bottom->mentions)
+    if (mention->kind == ESP_MENTION_ATTRIBUTE)
+      esp_error(builder->run, mention->span, _("The first value of a %%circular attribute cannot read an attribute"));
+  esp_link(&builder->linker, circular->bottom);
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++)
+    ESP_EACH (attribute, &grammar->symbols.at[symbol].attributes)
+      if (g_str_equal(attribute->name, circular->name.text)) {
+        twice |= attribute->bottom != NULL;
+        attribute->bottom = circular->bottom;
+        used = grammar->has_circulars = TRUE;
+      }
+  if (twice)
+    esp_error(builder->run, circular->name.span, _("“%s” is declared %%circular twice"), circular->name.text);
+  if (!used)
+    esp_warn(builder->run, circular->name.span, _("No symbol has an attribute “%s”, so this %%circular does nothing"),
+             circular->name.text);
+}
+
 static void check_whole(Builder *builder) {
   const EspDraft *draft = builder->draft;
   const EspSymbolInfo *start = esp_symbol(builder->grammar, builder->grammar->start);
@@ -274,6 +295,8 @@ static void check_whole(Builder *builder) {
                _("%%copy never supplies an equation for “%s”. It gives no symbol an attribute: declare those with "
                  "%%inh or %%syn"),
                draft->copies.at[i].text);
+  ESP_EACH (circular, &draft->circulars)
+    link_circular(builder, circular);
   ESP_EACH (sample, &draft->samples)
     if (sample->condition != NULL)
       link_sample(builder, sample->condition);

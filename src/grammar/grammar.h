@@ -89,7 +89,7 @@ typedef struct {
   EspFunctions functions;
   EspSamples samples;
 
-  gboolean has_equations;
+  gboolean has_equations, has_circulars;
   guint32 n_faults; /* errors in equations; the rules can still be parsed with */
   guint32 n_gaps;   /* equations left out, and the like, which the circularity tests put up with */
 } EspGrammar;

@@ -1,0 +1,40 @@
+/* Runs the real window in the test's own process, and plays the user's part through the X server. */
+#pragma once
+
+#include "app/window.h"
+#include "support.h"
+
+typedef struct {
+  EspWindow *window;
+  EspModel *model;
+} Desk;
+
+/* Registers the application. Returns the folder of its state, which on-screen makes afresh for each run. */
+const char *esp_driver_start(void);
+void esp_desk_open(Desk *desk, const void *unused);
+void esp_desk_close(Desk *desk, const void *unused);
+
+/* The words are xdotool's. */
+void esp_user(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void esp_user_clicks(GtkWidget *widget, EspPoint point, int times);
+void esp_user_clicks_subject(Desk *desk, EspTag tag, EspRole role, int times);
+void esp_user_answers(const char *heading, const char *response);
+void esp_user_opens(Desk *desk, const char *path);
+void esp_focus_window(GtkWindow *window);
+/* A signal handler, to be connected swapped. */
+void esp_count_call(guint *n_calls);
+
+/* The first widget below this one whose string property has this value, or NULL. */
+GtkWidget *esp_find_widget(void *within, const char *property, const char *value);
+AdwMessageDialog *esp_find_dialog(void);
+
+/* The deadline is only there to end a test that has failed. */
+void esp_driver_turn(gint64 start, const char *awaited);
+#define esp_await(condition)                                                                                           \
+  for (gint64 start_ = g_get_monotonic_time(); !(condition);)                                                          \
+  esp_driver_turn(start_, #condition)
+
+static inline gboolean esp_desk_says(Desk *desk, const char *words) {
+  return esp_model_is_current(desk->model) && desk->model->figure != NULL &&
+         strstr(desk->model->frame.caption, words) != NULL;
+}

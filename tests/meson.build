@@ -1,0 +1,30 @@
+test_env = {
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.project_build_root(),
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': [window, cli, layout, schemas]}
+
+support_dep = declare_dependency(
+  link_with: static_library('support', 'support.c', 'random-ag.c', dependencies: workspace_dep),
+)
+
+# A program looks for Graphviz's helper and the schema beside itself.
+foreach name : ['espalier-layout', 'data']
+  run_command('ln', '-sfn', '..' / name, meson.current_build_dir() / name, check: true)
+endforeach
+
+foreach name : ['corpus', 'parsers', 'evaluators', 'views']
+  program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, views_dep])
+  test(name, program, args: '--keep-going', kwargs: test_options)
+endforeach
+
+test('window', find_program('on-screen'),
+  args: executable('test-window', 'test-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
+  priority: 1,
+  kwargs: test_options,
+)
+test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)

@@ -1,0 +1,12 @@
+/* Random attribute grammars, and what brute force says of their trees. */
+#pragma once
+
+#include "support.h"
+
+/* Each rule starts with a terminal of its own, so a program has one tree. `tangle` is the percentage of arguments that
+ * are picked with no regard for order. Every value is a number that depends on each of its arguments. */
+char *esp_random_grammar(GRand *random, int tangle);
+/* Every program whose tree has at most so many nodes. */
+GPtrArray *esp_all_programs(const EspGrammar *grammar, int most_nodes);
+/* Each instance's value, found by sweeping over all the equations until nothing changes. */
+EspValue *esp_sweep_values(EspRun *run, const EspGraph *graph);

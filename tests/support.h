@@ -1,0 +1,22 @@
+/* What the tests share. */
+#pragma once
+
+#include "workspace/workspace.h"
+
+/* The program may be NULL, for the first sample. */
+EspWorkspace *esp_test_workspace(const char *grammar, const char *program, EspOptions options);
+/* A file of the source tree, by its path from tests/. */
+char *esp_test_read(const char *path);
+/* The sorted names in a folder of the source tree. */
+GStrv esp_test_list(const char *folder);
+char *esp_test_repeat(const char *before, const char *text, guint times, const char *after);
+char *esp_test_tree_text(const EspTree *tree);
+
+/* Sets *result, and stops the test if the call, whose last argument is to be a GError **, fails. */
+#define esp_assert_ok(result, function, ...)                                                                           \
+  do {                                                                                                                 \
+    g_autoptr(GError) error_ = NULL;                                                                                   \
+    *(result) = function(__VA_ARGS__, &error_);                                                                        \
+    g_assert_no_error(error_);                                                                                         \
+    g_assert(*(result));                                                                                               \
+  } while (0)

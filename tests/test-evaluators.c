@@ -1,0 +1,96 @@
+/* Every evaluator against brute force on random attribute grammars, and on trees far deeper than any C stack. */
+#include "random-ag.h"
+
+enum { N_GRAMMARS = 300, MOST_NODES = 8, DEEP = 1000000 };
+
+static gboolean needs(const EspGraph *graph, EspInstance user, EspInstance needed) {
+  for (guint32 i = 0; esp_instance_argument(graph, user, i) != ESP_NONE; i++)
+    if (esp_instance_argument(graph, user, i) == needed)
+      return TRUE;
+  return FALSE;
+}
+
+static void check_evaluation(EspRun *run, const EspEvaluation *evaluation) {
+  const EspGraph *graph = evaluation->graph;
+  const EspValue *values = esp_sweep_values(run, graph);
+  guint32 n_known = 0;
+  for (EspInstance instance = 0; instance < graph->count; instance++) {
+    g_assert_cmpint(evaluation->values[instance].kind, ==, values[instance].kind);
+    g_assert_cmpint(evaluation->values[instance].integer, ==, values[instance].integer);
+    n_known += values[instance].kind != ESP_VALUE_NONE;
+  }
+  g_assert_cmpuint(evaluation->order.n, ==, n_known);
+  for (guint32 i = 0; i < evaluation->order.n; i++)
+    for (guint32 later = i; later < evaluation->order.n; later++)
+      g_assert_false(needs(graph, evaluation->order.at[i], evaluation->order.at[later]));
+
+  g_assert_cmpint(evaluation->closings.n > 0, ==, n_known < graph->count);
+  for (guint32 c = 0; c < evaluation->closings.n; c++) {
+    EspNumbers cycle = esp_evaluation_cycle(run->arena, evaluation, c);
+    for (guint32 i = 0; i < cycle.n; i++)
+      g_assert_true(needs(graph, cycle.at[(i + 1) % cycle.n], cycle.at[i]));
+  }
+}
+
+static void test_random(const void *evaluator) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(1968);
+  EspOptions options = ESP_DEFAULT_OPTIONS;
+  guint n_sorted = 0, n_cyclic = 0, n_refused = 0;
+  options.evaluator = evaluator;
+  for (int g = 0; g < N_GRAMMARS; g++) {
+    g_autofree char *text = esp_random_grammar(random, 25 * (g % 3));
+    g_autoptr(EspWorkspace) loaded = esp_test_workspace(text, NULL, options);
+    const EspGrammar *grammar;
+    esp_assert_ok(&grammar, esp_workspace_sound_grammar, loaded);
+    g_autoptr(GPtrArray) programs = esp_all_programs(grammar, MOST_NODES);
+    for (guint p = 0; p < MIN(programs->len, 6); p++) {
+      g_autoptr(EspWorkspace) workspace = esp_test_workspace(text, programs->pdata[p], options);
+      g_autoptr(GError) error = NULL;
+      const EspEvaluation *evaluation = esp_workspace_evaluation(workspace, &error);
+      if (evaluation != NULL)
+        check_evaluation(workspace->run, evaluation);
+      else
+        g_assert_error(error, ESP_ERROR, ESP_ERROR_INAPPLICABLE);
+      ++*(evaluation == NULL ? &n_refused : evaluation->closings.n > 0 ? &n_cyclic : &n_sorted);
+    }
+  }
+  g_test_message("%u sorted, %u cyclic, %u refused", n_sorted, n_cyclic, n_refused);
+  g_assert_cmpuint(MIN(n_sorted, n_cyclic + n_refused), >, 100);
+}
+
+static void test_deep(const void *evaluator) {
+  EspOptions options = ESP_DEFAULT_OPTIONS;
+  options.evaluator = evaluator;
+  g_autofree char *program = esp_test_repeat("", "a", DEEP, "");
+  g_autoptr(EspWorkspace) workspace =
+      esp_test_workspace("S -> L { L.i = 0; S.v = L.s }\n"
+                         "L -> a L1 { L1.i = L.i + 1; L.s = L1.s + 1 } | ε { L.s = L.i }",
+                         program, options);
+  const EspEvaluation *evaluation;
+  esp_assert_ok(&evaluation, esp_workspace_evaluation, workspace);
+  g_assert_cmpint(evaluation->values[0].integer, ==, (gint64)2 * DEEP);
+  g_assert_cmpuint(workspace->run->n_steps, <, (guint64)16 * DEEP); /* parser and evaluator are both linear here */
+}
+
+static void test_long_cycle(void) {
+  g_autofree char *program = esp_test_repeat("", "a", DEEP, "");
+  g_autoptr(EspWorkspace) workspace = esp_test_workspace(
+      "S -> L { L.i = L.s }\nL -> L1 a { L1.i = L.i; L.s = L1.s } | a { L.s = L.i }", program, ESP_DEFAULT_OPTIONS);
+  const EspEvaluation *evaluation;
+  esp_assert_ok(&evaluation, esp_workspace_evaluation, workspace);
+  g_assert_cmpuint(esp_evaluation_cycle(workspace->run->arena, evaluation, 0).n, ==, (guint64)2 * DEEP);
+  g_autofree char *tree = esp_test_tree_text(evaluation->graph->tree);
+  g_assert_cmpuint(strlen(tree), ==, strlen("(S)") + DEEP * strlen(" (L \"a\")"));
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  for (const EspEvaluator *evaluator = esp_evaluators; evaluator->id != NULL; evaluator++) {
+    g_autofree char *random = g_strconcat("/evaluators/random/", evaluator->id, NULL);
+    g_autofree char *deep = g_strconcat("/evaluators/deep/", evaluator->id, NULL);
+    g_test_add_data_func(random, evaluator, test_random);
+    g_test_add_data_func(deep, evaluator, test_deep);
+  }
+  g_test_add_func("/evaluators/long-cycle", test_long_cycle);
+  return g_test_run();
+}

@@ -1,0 +1,242 @@
+/* Every view of every example: what Graphviz placed, what overlaps, and what each step says. */
+#include "support.h"
+
+#include "figure/probe.h"
+#include "figure/theme.h"
+#include "views/explain.h"
+
+typedef struct {
+  EspWorkspace *workspace;
+  EspShow *show; /* NULL if the view does not apply */
+  const EspFigure *figure;
+} Shown;
+
+static void clear_shown(Shown *shown) { esp_workspace_free(shown->workspace); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shown, clear_shown)
+
+/* The setting is NAME=VALUE, or NULL. */
+static Shown show_text(const char *grammar, const char *program, const char *view, const char *setting,
+                       EspEngine engine) {
+  Shown shown = {esp_test_workspace(grammar, program, ESP_DEFAULT_OPTIONS)};
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GHashTable) settings = g_hash_table_new(g_str_hash, g_str_equal);
+  g_auto(GStrv) pair = g_strsplit(setting != NULL ? setting : "=", "=", 2);
+  g_hash_table_insert(settings, pair[0], pair[1]);
+  shown.show = esp_show_new(shown.workspace, esp_view_find(view, NULL), settings, engine, &error);
+  if (shown.show != NULL)
+    esp_assert_ok(&shown.figure, esp_show_figure, shown.show, shown.show->n_steps);
+  else
+    g_assert_error(error, ESP_ERROR, ESP_ERROR_INAPPLICABLE);
+  return shown;
+}
+
+static Shown show_example(const char *name, const char *program, const char *view, const char *setting,
+                          EspEngine engine) {
+  g_autofree char *path = g_build_filename("../examples", name, NULL);
+  g_autofree char *grammar = esp_test_read(path);
+  return show_text(grammar, program, view, setting, engine);
+}
+
+static EspFrame frame_at(const Shown *shown, guint32 step) {
+  return esp_show_frame(shown->show, step, shown->show->arena);
+}
+
+static guint count_looks(const Shown *shown, guint32 step, EspRole role, EspLook look) {
+  guint n = 0;
+  ESP_EACH (shape, &shown->figure->shapes)
+    n += shape->role == role && esp_figure_look(shown->figure, shape, step, NULL) == look;
+  return n;
+}
+
+static char *strip_text(const Shown *shown, guint32 step, int strip) {
+  EspFrame frame = frame_at(shown, step);
+  GString *text = g_string_new(NULL);
+  ESP_EACH (chip, &frame.strips[strip].chips)
+    g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", chip->text);
+  return esp_arena_take(shown->show->arena, text);
+}
+
+static gboolean is_instance_box(const EspShape *shape) {
+  return shape->role >= ESP_ROLE_INHERITED && shape->role <= ESP_ROLE_GIVEN;
+}
+
+static void check_geometry(const EspFigure *figure, guint32 step) {
+  double last_leaf = -G_MAXDOUBLE;
+  ESP_EACH (shape, &figure->shapes) {
+    if (esp_figure_look(figure, shape, step, NULL) == ESP_LOOK_HIDDEN)
+      continue;
+    if (shape->role == ESP_ROLE_TERMINAL && shape->tag.kind == ESP_TAG_TOKEN) {
+      g_assert_cmpfloat(esp_rect_centre(shape->box).x, >, last_leaf);
+      last_leaf = esp_rect_centre(shape->box).x;
+    }
+    ESP_EACH (other, &figure->shapes) {
+      gboolean same = shape == other || (shape->tag.kind != ESP_TAG_NONE && esp_tag_equal(shape->tag, other->tag));
+      if (esp_figure_look(figure, other, step, NULL) == ESP_LOOK_HIDDEN)
+        continue;
+      if (!same && shape->text != NULL && other->text != NULL &&
+          esp_rects_meet(esp_rect_grow(shape->box, -1), esp_rect_grow(other->box, -1)))
+        g_test_fail_printf("“%s” overlaps “%s”", shape->text, other->text);
+      for (int i = 0; i <= 40 && shape->role == ESP_ROLE_ARROW && is_instance_box(other); i++) {
+        EspPoint point = esp_curve_point(shape->curve, i / 40.0);
+        g_assert_false(esp_rects_meet(esp_rect_grow(other->box, -1), (EspRect){point.x, point.y}));
+      }
+    }
+  }
+}
+
+static void check_words(const Shown *shown) {
+  EspResults results = esp_results(shown->workspace);
+  g_auto(GStrv) lines = g_strsplit(shown->show->pseudocode != NULL ? shown->show->pseudocode : "", "\n", -1);
+  for (guint32 step = 0; step <= shown->show->n_steps; step++) {
+    EspFrame frame = frame_at(shown, step);
+    g_assert_true(frame.caption != NULL && *frame.caption != '\0' && g_utf8_validate(frame.caption, -1, NULL));
+    g_assert_true(frame.line == ESP_NONE || frame.line < g_strv_length(lines));
+  }
+  ESP_EACH (shape, &shown->figure->shapes) {
+    if (shape->tag.kind == ESP_TAG_NONE)
+      continue;
+    g_assert_true(esp_subject_exists(&results, shape->tag));
+    EspRows rows = esp_explain(shown->show->arena, &results, shown->figure, shape->tag);
+    g_assert_cmpuint(rows.n, >, 1);
+    ESP_EACH (row, &rows)
+      g_assert_true(row->link.kind == ESP_TAG_NONE || row->link.kind == ESP_TAG_STEP ||
+                    esp_subject_exists(&results, row->link));
+  }
+}
+
+static void test_example(const void *name) {
+  for (const EspView *const *view = esp_views; *view != NULL; view++)
+    for (EspEngine engine = ESP_ENGINE_AUTO; engine <= ESP_ENGINE_BUILTIN; engine += 2) {
+      g_auto(Shown) shown = show_example(name, NULL, (*view)->id, NULL, engine);
+      gboolean is_tree = *view == &esp_tree_view || *view == &esp_dependencies_view;
+      if (shown.show == NULL)
+        continue;
+      g_assert_true(shown.show->view == *view);
+      if (is_tree)
+        g_assert_cmpint(shown.figure->by_graphviz, ==, engine == ESP_ENGINE_AUTO);
+      check_words(&shown);
+      for (guint32 scene = 1; scene <= shown.show->scenes.n; scene++) {
+        guint32 last = scene < shown.show->scenes.n ? shown.show->scenes.at[scene].first_step - 1 : shown.show->n_steps;
+        check_geometry(esp_show_figure(shown.show, last, NULL), last);
+      }
+    }
+}
+
+static void test_random_trees(void) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(1981);
+  for (int round = 0; round < 40; round++) {
+    g_autoptr(GString) program = g_string_new("1");
+    for (int n = g_rand_int_range(random, 1, 7); n > 0; n--) {
+      g_string_append_printf(program, "%c%d", "+*-"[g_rand_int_range(random, 0, 3)], g_rand_int_range(random, 0, 2000));
+      if (g_rand_int_range(random, 0, 3) == 0)
+        g_string_append_c(g_string_prepend(program, "2*("), ')');
+    }
+    g_auto(Shown) shown = show_example(round % 4 < 2 ? "calculator.ag" : "calculator-ll.ag", program->str,
+                                       "dependencies", NULL, round % 2 == 0 ? ESP_ENGINE_GRAPHVIZ : ESP_ENGINE_BUILTIN);
+    check_geometry(shown.figure, shown.show->n_steps);
+  }
+}
+
+static void test_derivations(void) {
+  const char *grammar = "S -> A B\nA -> a A | ε\nB -> b";
+  g_auto(Shown) left = show_text(grammar, "ab", "tree", NULL, ESP_ENGINE_AUTO);
+  g_auto(Shown) right = show_text(grammar, "ab", "tree", "derivation=rightmost", ESP_ENGINE_AUTO);
+  const char *const lefts[] = {"S", "A B", "a A B", "a B", "a b"}, *const rights[] = {"S", "A B", "A b", "a A b",
+                                                                                      "a b"};
+  for (guint32 step = 0; step < G_N_ELEMENTS(lefts); step++) {
+    g_assert_cmpstr(strip_text(&left, step, 0), ==, lefts[step]);
+    g_assert_cmpstr(strip_text(&right, step, 0), ==, rights[step]);
+  }
+  g_assert_cmpuint(count_looks(&left, 2, ESP_ROLE_TERMINAL, ESP_LOOK_NORMAL), ==, 1);
+  g_assert_cmpstr(frame_at(&left, 3).caption, ==, "Replace the leftmost A by rule 3, A → ε.");
+}
+
+static void test_cycle_steps(void) {
+  g_auto(Shown) shown = show_example("circular.ag", "T", "dependencies", NULL, ESP_ENGINE_AUTO);
+  g_assert_cmpstr(frame_at(&shown, 7).caption, ==, "P.X is still open, and Q.b needs it: a cycle.");
+  g_assert_cmpstr(strip_text(&shown, 7, 0), ==, "P.X Q.a Q.d P.Y Q.c Q.b");
+  g_assert_cmpuint(count_looks(&shown, 6, ESP_ROLE_ARROW, ESP_LOOK_ALERT), ==, 0);
+  g_assert_cmpuint(count_looks(&shown, 7, ESP_ROLE_ARROW, ESP_LOOK_ALERT), ==, 1);
+  g_assert_cmpuint(count_looks(&shown, 8, ESP_ROLE_ARROW, ESP_LOOK_ALERT), ==, 6);
+  g_assert_cmpuint(count_looks(&shown, 7, ESP_ROLE_LINK, ESP_LOOK_NORMAL), ==, 0);
+  g_assert_cmpuint(count_looks(&shown, 8, ESP_ROLE_LINK, ESP_LOOK_NORMAL), ==, 6);
+  g_assert_cmpstr(shown.show->pagers.at[0].label, ==, "tree 1 of ∞");
+}
+
+static void test_further_cycles(void) {
+  const char *grammar = "S -> a { S.p = S.p;  S.q = S.r;  S.r = S.q;  S.free = 7 }";
+  g_auto(Shown) shown = show_text(grammar, "a", "dependencies", "cycle=2", ESP_ENGINE_AUTO);
+  g_assert_cmpstr(shown.show->pagers.at[0].label, ==, "cycle 2 of 2");
+  g_assert_cmpuint(count_looks(&shown, shown.show->n_steps, ESP_ROLE_ARROW, ESP_LOOK_ALERT), ==, 2);
+  g_assert_cmpstr(strip_text(&shown, shown.show->n_steps, 1), ==, "S.free");
+}
+
+static void test_working_and_selection(void) {
+  g_auto(Shown) shown = show_example("binary.ag", NULL, "dependencies", NULL, ESP_ENGINE_AUTO);
+  EspResults results = esp_results(shown.workspace);
+  const EspGraph *graph = results.evaluation->graph;
+  EspTag whole_part = {ESP_TAG_INSTANCE, graph->first[1] + 2};
+  g_assert_cmpstr(frame_at(&shown, esp_figure_step_of(shown.figure, whole_part)).caption, ==,
+                  "L.val = L₁.val + B.val = 12 + 1 = 13");
+
+  /* The scale of the fraction needs both its lengths. Three more scales and three values need it. */
+  EspTag scale = {ESP_TAG_INSTANCE, graph->first[esp_tree_at(results.tree, 0, 3)]};
+  const guint8 *glows = esp_subject_glows(shown.show->arena, &results, shown.figure, scale);
+  guint counts[ESP_GLOW_DIMMED + 1] = {0};
+  for (guint32 i = 0; i < shown.figure->shapes.n; i++)
+    counts[glows[i]] += is_instance_box(&shown.figure->shapes.at[i]);
+  g_assert_cmpuint(counts[ESP_GLOW_SELECTED], ==, 1);
+  g_assert_cmpuint(counts[ESP_GLOW_BEFORE], ==, 2);
+  g_assert_cmpuint(counts[ESP_GLOW_AFTER], ==, 6);
+}
+
+static void test_switches(void) {
+  g_auto(Shown) filtered = show_example("binary.ag", "1", "dependencies", "attributes=val, len", ESP_ENGINE_AUTO);
+  g_auto(Shown) folded = show_example("binary.ag", NULL, "tree", "fold=1", ESP_ENGINE_AUTO);
+  g_auto(Shown) queued = show_example("circular.ag", "S", "dependencies", "evaluator=kahn", ESP_ENGINE_AUTO);
+  g_assert_cmpuint(count_looks(&filtered, filtered.show->n_steps, ESP_ROLE_INHERITED, ESP_LOOK_NORMAL), ==, 0);
+  g_assert_cmpuint(count_looks(&filtered, filtered.show->n_steps, ESP_ROLE_SYNTHESIZED, ESP_LOOK_NORMAL), ==, 4);
+  g_assert_cmpuint(count_looks(&folded, folded.show->n_steps, ESP_ROLE_TERMINAL, ESP_LOOK_NORMAL), ==, 3);
+  g_assert_cmpstr(strip_text(&queued, 1, 0), ==, "Q.c");
+  g_assert_cmpstr(strip_text(&queued, queued.show->n_steps, 1), ==, "Q.c P.Y Q.d Q.a P.X Q.b");
+}
+
+static void test_values_by_shape(void) {
+  g_auto(Shown) shown = show_text("S -> a { S.t = Add(Num(1), X);  S.e = [[\"a\": 1], [:]] }", "a", "dependencies",
+                                  NULL, ESP_ENGINE_AUTO);
+  const EspValue *values = esp_results(shown.workspace).evaluation->values;
+  const char *const expected[] = {"Add", "├ Num", "│ └ 1", "└ X", "Depth 0", "\"a\"", "Depth 1", "empty"};
+  EspRows rows = {0};
+  esp_explain_value(shown.show->arena, values[0], &rows);
+  esp_explain_value(shown.show->arena, values[1], &rows);
+  g_assert_cmpuint(rows.n, ==, G_N_ELEMENTS(expected));
+  for (guint32 i = 0; i < rows.n; i++)
+    g_assert_cmpstr(rows.at[i].text, ==, expected[i]);
+}
+
+static void test_deep_tree(void) {
+  g_autofree char *program = esp_test_repeat("", "a", 300000, "");
+  g_auto(Shown) shown =
+      show_text("L -> L1 a { L.n = L1.n + 1 } | a { L.n = 1 }", program, "dependencies", NULL, ESP_ENGINE_AUTO);
+  g_assert_false(shown.figure->by_graphviz);
+  g_assert_nonnull(strstr(shown.show->notice, "folded"));
+  g_assert_true(g_str_has_suffix(frame_at(&shown, shown.show->n_steps).caption, "L.n = 300000."));
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_auto(GStrv) examples = esp_test_list("../examples");
+  for (char **example = examples; *example != NULL; example++) {
+    g_autofree char *name = g_strconcat("/views/examples/", *example, NULL);
+    g_test_add_data_func(name, *example, test_example);
+  }
+  g_test_add_func("/views/random-trees", test_random_trees);
+  g_test_add_func("/views/derivations", test_derivations);
+  g_test_add_func("/views/cycle-steps", test_cycle_steps);
+  g_test_add_func("/views/further-cycles", test_further_cycles);
+  g_test_add_func("/views/working-and-selection", test_working_and_selection);
+  g_test_add_func("/views/switches", test_switches);
+  g_test_add_func("/views/values-by-shape", test_values_by_shape);
+  g_test_add_func("/views/deep-tree", test_deep_tree);
+  return g_test_run();
+}

@@ -1,0 +1,222 @@
+/* The real window, driven by keys and clicks as a user would. */
+#include "driver.h"
+
+#include "figure/probe.h"
+
+#include <glib/gstdio.h>
+
+static const char *folder;
+
+static char *write_file(const char *name, const char *text, gssize length) {
+  char *path = g_build_filename(folder, name, NULL);
+  g_assert_true(g_file_set_contents(path, text, length, NULL));
+  return path;
+}
+
+static gboolean holds(Desk *desk, EspSourceKind kind, const char *text) {
+  g_autofree char *actual = esp_buffer_text(desk->window->documents[kind]->buffer);
+  return g_str_equal(actual, text);
+}
+
+static guint count_red_arrows(Desk *desk) {
+  guint n = 0;
+  ESP_EACH (shape, &desk->model->figure->shapes)
+    n += shape->role == ESP_ROLE_ARROW &&
+         esp_figure_look(desk->model->figure, shape, desk->model->step, NULL) == ESP_LOOK_ALERT;
+  return n;
+}
+
+static void open_example(Desk *desk, const char *name) {
+  g_autofree char *path = g_test_build_filename(G_TEST_DIST, "../examples", name, NULL);
+  esp_user_opens(desk, path);
+  esp_await(esp_desk_says(desk, ""));
+}
+
+static int cursor_line(Desk *desk) {
+  GtkTextBuffer *buffer = desk->window->documents[ESP_SOURCE_GRAMMAR]->buffer;
+  GtkTextIter cursor;
+  gtk_text_buffer_get_iter_at_mark(buffer, &cursor, gtk_text_buffer_get_insert(buffer));
+  return gtk_text_iter_get_line(&cursor) + 1;
+}
+
+static void test_first_lesson(Desk *desk, const void *unused) {
+  esp_user_clicks(esp_find_widget(desk->window, "example", "binary.ag"), (EspPoint){50, 50}, 1);
+  esp_await(esp_desk_says(desk, "N.val = 13.25"));
+  g_assert_true(desk->model->figure->by_graphviz);
+  gtk_drop_down_set_selected(GTK_DROP_DOWN(esp_find_widget(desk->window, "tooltip-text", "Speed")), 4);
+  guint32 last = desk->model->step, n_steps = 0;
+  gulong handler = g_signal_connect_swapped(desk->model, "stepped", G_CALLBACK(esp_count_call), &n_steps);
+  esp_user("key space");
+  esp_await(n_steps == last + 1 && desk->model->step == last);
+  g_signal_handler_disconnect(desk->model, handler);
+  g_assert_nonnull(esp_find_widget(desk->window->player, "label", "All 31 instances are computed: N.val = 13.25."));
+
+  esp_user_clicks(GTK_WIDGET(desk->window->program_editor), (EspPoint){300, 12}, 1);
+  esp_user("type 1");
+  esp_await(esp_desk_says(desk, "N.val = 13.375"));
+
+  open_example(desk, "circular.ag");
+  esp_user("key ctrl+2 ctrl+a type T");
+  esp_await(esp_desk_says(desk, "No order exists"));
+  esp_user("key --repeat 8 Page_Down");
+  esp_await(esp_desk_says(desk, "P.X is still open, and Q.b needs it"));
+  g_assert_cmpuint(count_red_arrows(desk), ==, 1);
+  esp_user("key Escape Right");
+  esp_await(esp_desk_says(desk, "A cycle of 6"));
+  g_assert_cmpuint(count_red_arrows(desk), ==, 6);
+  esp_user("key Left Left");
+  esp_await(desk->model->step == 6);
+  g_assert_cmpuint(count_red_arrows(desk), ==, 0);
+
+  esp_user("key End");
+  esp_await(esp_desk_says(desk, "No order exists"));
+  EspNumbers cycle = esp_evaluation_cycle(desk->model->frame_arena, desk->model->results.evaluation, 0);
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_EDGE, cycle.at[1], cycle.at[2]}, ESP_ROLE_LINK, 1);
+  esp_await(cursor_line(desk) == 9);
+}
+
+static void test_selection(Desk *desk, const void *unused) {
+  open_example(desk, "binary.ag");
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_INSTANCE, 0}, ESP_ROLE_SYNTHESIZED, 1);
+  esp_await(esp_find_widget(desk->window->details, "label", "N.val = L₁.val + L₂.val = 13 + 0.25 = 13.25") != NULL);
+  esp_user("key ctrl+Left");
+  esp_await(esp_tag_equal(desk->model->selection, (EspTag){ESP_TAG_NODE, 0}));
+  esp_user("key alt+2");
+  esp_await(esp_desk_says(desk, "N derives the program"));
+  g_assert_true(esp_tag_equal(desk->model->selection, (EspTag){ESP_TAG_NODE, 0}));
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_NODE, 1}, ESP_ROLE_SYMBOL, 2);
+  esp_await(esp_figure_find(desk->model->figure, (EspTag){ESP_TAG_NODE, 2}) == NULL);
+  esp_user("key ctrl+2 Home shift+Right");
+  esp_await(esp_tag_equal(desk->model->selection, (EspTag){ESP_TAG_TOKEN, 0}));
+}
+
+static void test_paging(Desk *desk, const void *unused) {
+  open_example(desk, "ambiguous.ag");
+  g_assert_true(esp_desk_says(desk, "E.val = 2"));
+  esp_user_clicks(esp_find_widget(desk->window->canvas, "tooltip-text", "Next"), (EspPoint){8, 8}, 1);
+  esp_await(esp_desk_says(desk, "E.val = 6"));
+  g_assert_nonnull(esp_find_widget(desk->window->canvas, "label", "tree 2 of 2"));
+}
+
+static void test_half_a_grammar(Desk *desk, const void *unused) {
+  open_example(desk, "calculator.ag");
+  const EspFigure *good = desk->model->figure;
+  esp_user("key ctrl+1 ctrl+End type 'X -> { X.a ='");
+  esp_await(!desk->model->edited && desk->model->latest->error != NULL);
+  g_assert_true(desk->model->figure == good);
+  g_assert_nonnull(esp_find_widget(desk->window->details, "label", "Problems (1)"));
+}
+
+static void test_bad_files(Desk *desk, const void *unused) {
+  g_autofree char *binary = write_file("binary.ag", "S -> a\n\377\0", 9);
+  open_example(desk, "binary.ag");
+  esp_user_opens(desk, binary);
+  g_assert_nonnull(strstr(adw_message_dialog_get_body(esp_find_dialog()), "line 2"));
+  esp_user_answers("The File Cannot Be Opened", "close");
+  esp_user_opens(desk, "no-such-file.ag");
+  esp_user_answers("The File Cannot Be Opened", "close");
+  g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(desk->window)), ==, "binary.ag");
+  g_assert_true(esp_desk_says(desk, "13.25"));
+}
+
+static void test_save_and_reload(Desk *desk, const void *unused) {
+  g_autofree char *path = write_file("mine.ag", "S -> a\r\n", -1);
+  g_autofree char *saved = NULL;
+  esp_user_opens(desk, path);
+  esp_user("key ctrl+1 ctrl+End type '| b'");
+  esp_await(holds(desk, ESP_SOURCE_GRAMMAR, "S -> a\n| b"));
+  esp_user("key ctrl+s");
+  esp_await(!esp_document_is_unsaved(desk->window->documents[ESP_SOURCE_GRAMMAR]));
+  g_assert_true(g_file_get_contents(path, &saved, NULL, NULL));
+  g_assert_cmpstr(saved, ==, "S -> a\r\n| b");
+
+  g_free(write_file("mine.ag", "S -> c\n%sample \"c\"\n", -1));
+  esp_await(holds(desk, ESP_SOURCE_GRAMMAR, "S -> c\n%sample \"c\"\n"));
+  esp_user("key ctrl+2 type cc");
+  esp_await(esp_desk_says(desk, "“c” cannot stand here"));
+  g_action_group_activate_action(G_ACTION_GROUP(desk->window), "keep-sample", NULL);
+  g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, "S -> c\n%sample \"c\"\n%reject \"cc\"\n"));
+
+  gtk_window_close(GTK_WINDOW(desk->window));
+  esp_user_answers("Save the Grammar?", "cancel");
+  g_assert_true(gtk_widget_get_visible(GTK_WIDGET(desk->window)));
+  gtk_window_close(GTK_WINDOW(desk->window));
+  esp_user_answers("Save the Grammar?", "save");
+  esp_await(desk->window == NULL);
+  g_clear_pointer(&saved, g_free);
+  g_assert_true(g_file_get_contents(path, &saved, NULL, NULL) && g_str_has_suffix(saved, "%reject \"cc\"\n"));
+}
+
+static gboolean is_kept(const char *text) {
+  g_autofree char *path = g_build_filename(folder, "espalier", "unsaved", NULL);
+  g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
+  for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;) {
+    g_autofree char *file = g_build_filename(path, name, NULL);
+    g_autofree char *contents = NULL;
+    if (g_file_get_contents(file, &contents, NULL, NULL) && strstr(contents, text) != NULL)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* The real program, started from its command line, takes keys at once; it is then killed with unsaved text. */
+static void test_crash(Desk *desk, const void *unused) {
+  g_autofree char *program = g_test_build_filename(G_TEST_BUILT, "espalier", NULL);
+  g_autofree char *path = write_file("doomed.ag", "S -> a", -1);
+  g_autoptr(GSubprocess) doomed =
+      g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, program, path, "--view", "tree", NULL);
+  esp_user("search --sync --onlyvisible --name doomed windowfocus --sync");
+  esp_user("key ctrl+1 ctrl+End type ' | ε | lost'");
+  esp_await(is_kept("lost"));
+  g_subprocess_force_exit(doomed);
+  g_assert_true(g_subprocess_wait(doomed, NULL, NULL));
+
+  esp_desk_open(desk, NULL);
+  esp_user_answers("Restore Unsaved Text?", "restore");
+  g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, "S -> a | ε | lost"));
+  g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(desk->window)), ==, "doomed.ag •");
+  gtk_window_close(GTK_WINDOW(desk->window));
+  esp_user_answers("Save the Grammar?", "discard");
+  esp_await(desk->window == NULL);
+  g_assert_false(is_kept("lost"));
+}
+
+/* This is the stored format of version 1, which every later version must read. */
+static void test_stored_recovery(Desk *desk, const void *unused) {
+  g_autofree char *unsaved = g_build_filename(folder, "espalier", "unsaved", NULL);
+  g_mkdir_with_parents(unsaved, 0700);
+  g_free(write_file("espalier/unsaved/old.ini",
+                    "[espalier]\nversion=1\n[grammar]\ntext=S%20->%20ε%0A\nunsaved=true\nname=old.ag\n[program]\ntext="
+                    "\nunsaved=false\n",
+                    -1));
+  esp_desk_open(desk, NULL);
+  esp_user_answers("Restore Unsaved Text?", "restore");
+  g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, "S -> ε\n"));
+}
+
+static void test_every_example_has_a_card(Desk *desk, const void *unused) {
+  g_auto(GStrv) examples = esp_test_list("../examples");
+  for (char **example = examples; *example != NULL; example++) {
+    GtkWidget *card = esp_find_widget(desk->window, "example", *example);
+    g_assert_nonnull(card);
+    g_signal_emit_by_name(card, "clicked");
+    esp_await(esp_desk_says(desk, ""));
+    g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(desk->window)), ==, *example);
+  }
+  g_assert_nonnull(gtk_application_window_get_help_overlay(GTK_APPLICATION_WINDOW(desk->window)));
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  folder = esp_driver_start();
+  g_test_add("/window/first-lesson", Desk, NULL, esp_desk_open, test_first_lesson, esp_desk_close);
+  g_test_add("/window/selection", Desk, NULL, esp_desk_open, test_selection, esp_desk_close);
+  g_test_add("/window/paging", Desk, NULL, esp_desk_open, test_paging, esp_desk_close);
+  g_test_add("/window/half-a-grammar", Desk, NULL, esp_desk_open, test_half_a_grammar, esp_desk_close);
+  g_test_add("/window/bad-files", Desk, NULL, esp_desk_open, test_bad_files, esp_desk_close);
+  g_test_add("/window/save-and-reload", Desk, NULL, esp_desk_open, test_save_and_reload, esp_desk_close);
+  g_test_add("/window/cards", Desk, NULL, esp_desk_open, test_every_example_has_a_card, esp_desk_close);
+  g_test_add("/window/crash", Desk, NULL, NULL, test_crash, esp_desk_close);
+  g_test_add("/window/stored-recovery", Desk, NULL, NULL, test_stored_recovery, esp_desk_close);
+  return g_test_run();
+}

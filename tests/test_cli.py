@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""The command line's contract: flags, exit codes and JSON keys. Speaks TAP; the argument is the program."""
+import json
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+CLI = os.path.abspath(sys.argv[1])
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+
+
+def plain(*args, stdin=b""):
+    done = subprocess.run([CLI, *map(str, args)], input=stdin, capture_output=True, env={**os.environ, "LC_ALL": "C"})
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def call(code, *args, stdin=b""):
+    got, out, err = plain(*args, "--json", stdin=stdin)
+    assert (got, err) == (code, ""), (got, out, err)
+    answer = json.loads(out)
+    assert all(set(d) == {"severity", "message", "file", "line", "column"} for d in answer["diagnostics"])
+    return answer
+
+
+def file(text, name="g.ag"):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return name
+
+
+def complaint(answer):
+    return next(d for d in answer["diagnostics"] if d["severity"] == "error")
+
+
+def test_check_describes_the_grammar():
+    answer = call(0, "check", file("S -> A b { A.i = 1; S.v = 2 }\nA -> A1 a { A1.i = 0 } | ε\nU -> U"))
+    assert answer["start"] == "S" and answer["nonterminals"] == ["S", "A", "U"]
+    assert sorted(answer["terminals"]) == ["a", "b"]
+    assert answer["rules"][2] == {"head": "A", "body": []}
+    assert answer["nullable"] == ["A"] and answer["left_recursive"] == ["A", "U"]
+    assert answer["unreachable"] == answer["unproductive"] == answer["cyclic"] == ["U"]
+    assert sorted(answer["first"]["S"]) == sorted(answer["follow"]["A"]) == ["a", "b"]
+    assert answer["follow"]["S"] == ["$end"]
+    assert answer["attributes"]["A"] == {"synthesized": [], "inherited": ["i"]}
+
+
+def test_parse_counts_and_lists_trees():
+    answer = call(0, "parse", file("E -> E - E | n"), "--text", "n-n-n", "--trees", 9)
+    assert (answer["accepted"], answer["tokens"], answer["tree_count"], len(answer["trees"])) == (True, 5, "2", 2)
+    assert "tree_count" not in call(0, "parse", "g.ag", "--text", "n", "--recognize")
+    assert call(0, "parse", file("S -> S | a"), "-", stdin=b"a")["tree_count"] == "infinite"
+
+
+def test_rejection_has_its_place():
+    answer = call(1, "parse", file("S -> é S | é"), file("é\né é x", "p.txt"))
+    assert answer["error"]["line"] == 2 and answer["error"]["column"] == 5
+    assert sorted(answer["error"]["expected"]) == ["$end", "é"]
+    assert plain("parse", "g.ag", "p.txt")[2].splitlines()[1:] == ["  é é x", "      ^"]
+
+
+def test_chart_is_the_textbook_s():
+    chart = call(1, "parse", file("S -> S a | b"), "--text", "b b", "--parser", "earley", "--chart")["chart"]
+    assert [sorted((i["rule"], i["dot"], i["origin"]) for i in items) for items in chart] == [
+        [(1, 0, 0), (2, 0, 0)], [(1, 1, 0), (2, 1, 0)]]
+
+
+def test_eval_writes_every_kind_of_value():
+    answer = call(0, "eval", file('S -> a { S.v = [1, 2.5, true, "x\\n", ["k": T], F(1)]; print("out") }'), "--text", "a")
+    assert answer["attributes"]["v"] == [
+        1, 2.5, True, "x\n", {"map": [["k", {"term": "T", "args": []}]]}, {"term": "F", "args": [1]}]
+    assert (answer["output"], answer["errors"], answer["cycle"]) == (["out"], [], None)
+
+
+def test_eval_gives_order_cycle_and_errors():
+    order = call(0, "eval", EXAMPLES / "circular.ag", "--text", "S", "--order")["order"]
+    assert order[0] == {"node": 1, "symbol": "Q", "attribute": "c"} and len(order) == 6
+    cycle = call(1, "eval", EXAMPLES / "circular.ag", "--text", "T", "--evaluator", "kahn")["cycle"]
+    assert "".join(i["attribute"] for i in cycle) in "XbcYda" * 2 and len(cycle) == 6
+    assert call(1, "eval", EXAMPLES / "anbncn.ag", "--text", "aabcc")["errors"] == [
+        {"line": 1, "column": 3, "message": "need 2 b", "kind": "Check"}]
+    assert call(0, "eval", EXAMPLES / "ambiguous.ag", "--tree", 2)["attributes"] == {"val": 6}
+
+
+def test_every_example_passes_its_samples():
+    for example in EXAMPLES.glob("*.ag"):
+        answer = call(0, "test", example)
+        assert answer["passed"] > 0 and answer["diagnostics"] == [], example
+
+
+def test_failing_samples_are_named():
+    answer = call(1, "test", file('S -> a { S.v = 1 }\n%sample "a" => S.v == 2\n%reject "a"\n%sample "b"\n%reject "b"'))
+    assert (answer["passed"], answer["failed"]) == (1, 3)
+    assert [d["line"] for d in answer["diagnostics"]] == [2, 3, 4]
+
+
+def test_steps_show_a_rejection_and_a_cycle_too():
+    steps = call(0, "steps", EXAMPLES / "circular.ag", "--text", "T", "--view", "dependencies")["steps"]
+    assert [step["kind"] for step in steps[5:8]] == ["open", "close", "cycle"]
+    assert call(0, "steps", EXAMPLES / "binary.ag", "--text", "1.", "--view", "tree")["steps"][0]["kind"] == "reject"
+    assert "value 2.5" in call(0, "steps", EXAMPLES / "calculator.ag", "--text", "2.5", "--view", "tokens")["steps"][0]["caption"]
+    call(4, "steps", EXAMPLES / "dangling-else.ag", "--view", "dependencies")
+
+
+def test_export_writes_a_picture():
+    pictures = set()
+    for more in [], ["--step", 0], ["--theme", "dark"], ["--layout", "builtin"], ["--set", "arrows=to-need"]:
+        answer = call(0, "export", EXAMPLES / "binary.ag", "--view", "dependencies", "-o", "out.png", *more)
+        assert answer["layout"] == ("builtin" if "builtin" in more else "graphviz")
+        data = Path("out.png").read_bytes()
+        assert data.startswith(b"\x89PNG") and min(struct.unpack(">II", data[16:24])) > 500
+        pictures.add(data)
+    assert len(pictures) == 5
+
+
+def test_wrong_usage_says_what_would_do():
+    binary = EXAMPLES / "binary.ag"
+    for words, args in [
+        ("check", ["chek", binary]), ("earley", ["parse", binary, "--parser", "x"]), ("--nope", ["check", binary, "--nope"]),
+        ("grammar", ["check"]), ("no tree 2", ["eval", binary, "--tree", 2]), ("--trees", ["parse", binary, "--trees", "-1"]),
+        ("tokens", ["steps", binary]), ("png", ["export", binary, "--view", "tree", "-o", "x.bmp"]),
+        ("derivation", ["steps", binary, "--view", "tree", "--set", "x=1"]), ("%sample", ["parse", file("S -> a")]),
+        ("rightmost", ["steps", binary, "--view", "tree", "--set", "derivation=up"]),
+    ]:
+        assert words in complaint(call(2, *args))["message"], args
+
+
+def test_files_that_cannot_be_read():
+    assert complaint(call(2, "check", "missing.ag"))["file"] == "missing.ag"
+    latin = file("S -> a\nS -> é".encode("latin-1"))
+    error = complaint(call(2, "check", latin))
+    assert (error["line"], error["column"]) == (2, 6) and "--encoding" in error["message"]
+    assert "é" in call(0, "check", latin, "--encoding", "latin1")["terminals"]
+    assert complaint(call(2, "check", file(b"\x7fELF\0\1")))["line"] == 1
+
+
+def test_saved_variants_read_alike():
+    text = (EXAMPLES / "binary.ag").read_text()
+    for variant in "\ufeff" + text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.replace(" ", "\u00a0"):
+        assert call(0, "eval", file(variant))["attributes"] == {"val": 13.25}
+
+
+def test_limits_and_budgets_exit_with_3():
+    assert "10 MB" in complaint(call(3, "check", file(" " * (11 << 20))))["message"]
+    assert "10000" in complaint(call(3, "eval", file("%fun f(x) = f(x)\nS -> a { S.v = f(1) }"), "--text", "a"))["message"]
+    endless = file("%fun f(n) = if n == 0 then 0 else f(n - 1) + f(n - 1)\nS -> a { S.v = f(99) }")
+    assert "--max-seconds" in complaint(call(3, "eval", endless, "--text", "a", "--max-seconds", 0.1))["message"]
+    assert "5 MB" in complaint(call(3, "parse", file("S -> S S | a"), "--text", "a" * 500, "--max-memory", 5))["message"]
+
+
+def main():
+    tests = [(name, test) for name, test in globals().items() if name.startswith("test_")]
+    print(f"1..{len(tests)}")
+    for number, (name, test) in enumerate(tests, 1):
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            try:
+                test()
+                print(f"ok {number} {name}")
+            except Exception:
+                print(f"not ok {number} {name}", *traceback.format_exc().splitlines(), sep="\n# ")
+
+
+main()
