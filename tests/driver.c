@@ -44,21 +44,21 @@ static void await_frames(GtkWidget *widget) {
 }
 
 /* There is no window manager, so the window stands in the screen's corner. */
-void esp_user_clicks(GtkWidget *widget, EspPoint point, int times) {
+void esp_user_clicks(GtkWidget *widget, EspPoint point) {
   GtkNative *window = gtk_widget_get_native(widget);
   EspPoint frame;
   await_frames(widget);
   gtk_native_get_surface_transform(window, &frame.x, &frame.y);
   g_assert_true(gtk_widget_translate_coordinates(widget, GTK_WIDGET(window), point.x, point.y, &point.x, &point.y));
-  esp_user("mousemove %d %d click --repeat %d --delay 30 1", (int)(frame.x + point.x), (int)(frame.y + point.y), times);
+  esp_user("mousemove %d %d click 1", (int)(frame.x + point.x), (int)(frame.y + point.y));
 }
 
-void esp_user_clicks_subject(Desk *desk, EspTag tag, EspRole role, int times) {
+void esp_user_clicks_subject(Desk *desk, EspTag tag, EspRole role) {
   EspViewport *viewport = esp_canvas_get_viewport(desk->window->canvas);
   await_frames(GTK_WIDGET(viewport));
   ESP_EACH (shape, &desk->model->figure->shapes)
     if (esp_tag_equal(shape->tag, tag) && shape->role == role) {
-      esp_user_clicks(GTK_WIDGET(viewport), esp_viewport_to_widget(viewport, esp_rect_centre(shape->box)), times);
+      esp_user_clicks(GTK_WIDGET(viewport), esp_viewport_to_widget(viewport, esp_rect_centre(shape->box)));
       return;
     }
   g_assert_not_reached();

@@ -16,8 +16,8 @@ void esp_desk_close(Desk *desk, const void *unused);
 
 /* The words are xdotool's. */
 void esp_user(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void esp_user_clicks(GtkWidget *widget, EspPoint point, int times);
-void esp_user_clicks_subject(Desk *desk, EspTag tag, EspRole role, int times);
+void esp_user_clicks(GtkWidget *widget, EspPoint point);
+void esp_user_clicks_subject(Desk *desk, EspTag tag, EspRole role);
 void esp_user_answers(const char *heading, const char *response);
 void esp_user_opens(Desk *desk, const char *path);
 void esp_focus_window(GtkWindow *window);

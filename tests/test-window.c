@@ -40,7 +40,7 @@ static int cursor_line(Desk *desk) {
 }
 
 static void test_first_lesson(Desk *desk, const void *unused) {
-  esp_user_clicks(esp_find_widget(desk->window, "example", "binary.ag"), (EspPoint){50, 50}, 1);
+  esp_user_clicks(esp_find_widget(desk->window, "example", "binary.ag"), (EspPoint){50, 50});
   esp_await(esp_desk_says(desk, "N.val = 13.25"));
   g_assert_true(desk->model->figure->by_graphviz);
   gtk_drop_down_set_selected(GTK_DROP_DOWN(esp_find_widget(desk->window, "tooltip-text", "Speed")), 4);
@@ -51,7 +51,7 @@ static void test_first_lesson(Desk *desk, const void *unused) {
   g_signal_handler_disconnect(desk->model, handler);
   g_assert_nonnull(esp_find_widget(desk->window->player, "label", "All 31 instances are computed: N.val = 13.25."));
 
-  esp_user_clicks(GTK_WIDGET(desk->window->program_editor), (EspPoint){300, 12}, 1);
+  esp_user_clicks(GTK_WIDGET(desk->window->program_editor), (EspPoint){300, 12});
   esp_user("type 1");
   esp_await(esp_desk_says(desk, "N.val = 13.375"));
 
@@ -71,20 +71,21 @@ static void test_first_lesson(Desk *desk, const void *unused) {
   esp_user("key End");
   esp_await(esp_desk_says(desk, "No order exists"));
   EspNumbers cycle = esp_evaluation_cycle(desk->model->frame_arena, desk->model->results.evaluation, 0);
-  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_EDGE, cycle.at[1], cycle.at[2]}, ESP_ROLE_LINK, 1);
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_EDGE, cycle.at[1], cycle.at[2]}, ESP_ROLE_LINK);
   esp_await(cursor_line(desk) == 9);
 }
 
 static void test_selection(Desk *desk, const void *unused) {
   open_example(desk, "binary.ag");
-  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_INSTANCE, 0}, ESP_ROLE_SYNTHESIZED, 1);
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_INSTANCE, 0}, ESP_ROLE_SYNTHESIZED);
   esp_await(esp_find_widget(desk->window->details, "label", "N.val = L₁.val + L₂.val = 13 + 0.25 = 13.25") != NULL);
   esp_user("key ctrl+Left");
   esp_await(esp_tag_equal(desk->model->selection, (EspTag){ESP_TAG_NODE, 0}));
   esp_user("key alt+2");
   esp_await(esp_desk_says(desk, "N derives the program"));
   g_assert_true(esp_tag_equal(desk->model->selection, (EspTag){ESP_TAG_NODE, 0}));
-  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_NODE, 1}, ESP_ROLE_SYMBOL, 2);
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_NODE, 1}, ESP_ROLE_SYMBOL);
+  esp_user("key Return");
   esp_await(esp_figure_find(desk->model->figure, (EspTag){ESP_TAG_NODE, 2}) == NULL);
   esp_user("key ctrl+2 Home shift+Right");
   esp_await(esp_tag_equal(desk->model->selection, (EspTag){ESP_TAG_TOKEN, 0}));
@@ -93,7 +94,7 @@ static void test_selection(Desk *desk, const void *unused) {
 static void test_paging(Desk *desk, const void *unused) {
   open_example(desk, "ambiguous.ag");
   g_assert_true(esp_desk_says(desk, "E.val = 2"));
-  esp_user_clicks(esp_find_widget(desk->window->canvas, "tooltip-text", "Next"), (EspPoint){8, 8}, 1);
+  esp_user_clicks(esp_find_widget(desk->window->canvas, "tooltip-text", "Next"), (EspPoint){8, 8});
   esp_await(esp_desk_says(desk, "E.val = 6"));
   g_assert_nonnull(esp_find_widget(desk->window->canvas, "label", "tree 2 of 2"));
 }

@@ -106,6 +106,7 @@ static void on_answered(AdwMessageDialog *dialog, const char *response, Errand *
   EspWindow *window = errand->window;
   guint consents = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(dialog), "consents"));
   g_object_ref(window);
+  gtk_window_set_transient_for(GTK_WINDOW(dialog), NULL); /* the sequel may close the window */
   window->consents = consents | (g_str_equal(response, "discard") ? 1U << errand->kind : 0);
   if (g_str_equal(response, "discard"))
     go_on(errand);
