@@ -23,5 +23,8 @@
     <file>examples/crossed.ag</file>
     <file>examples/dangling-else.ag</file>
     <file>examples/declarations.ag</file>
+    <file>examples/deep-cycle.ag</file>
+    <file>examples/liveness.ag</file>
+    <file>examples/unordered.ag</file>
   </gresource>
 </gresources>

@@ -9,26 +9,31 @@ expr_sources = files(
 )
 grammar_sources = files(
   'grammar/analysis.c', 'grammar/build.c', 'grammar/compact.c', 'grammar/directives.c', 'grammar/equations.c',
-  'grammar/grammar.c', 'grammar/lint.c', 'grammar/load.c', 'grammar/marks.c', 'grammar/occurrences.c',
-  'grammar/reader.c', 'grammar/scanner.c', 'grammar/words.c',
+  'grammar/grammar.c', 'grammar/invent.c', 'grammar/lint.c', 'grammar/load.c', 'grammar/marks.c',
+  'grammar/occurrences.c', 'grammar/reader.c', 'grammar/scanner.c', 'grammar/smallest.c', 'grammar/words.c',
 )
 parse_sources = files(
-  'parse/census.c', 'parse/earley.c', 'parse/parser.c', 'parse/rejection.c', 'parse/tree.c', 'parse/unrank.c',
+  'parse/census.c', 'parse/earley.c', 'parse/ll.c', 'parse/parser.c', 'parse/rejection.c', 'parse/tree.c',
+  'parse/unrank.c',
 )
 attr_sources = files(
-  'attr/dfs.c', 'attr/evaluation.c', 'attr/graph.c', 'attr/kahn.c',
+  'attr/alarm.c', 'attr/classes.c', 'attr/demand.c', 'attr/descent.c', 'attr/dfs.c', 'attr/evaluation.c',
+  'attr/graph.c', 'attr/induction.c', 'attr/kahn.c', 'attr/knots.c', 'attr/knuth.c', 'attr/matrix.c',
+  'attr/ordered.c', 'attr/sequences.c', 'attr/storage.c', 'attr/strong.c', 'attr/verdict.c', 'attr/visits.c',
+  'attr/witness.c',
 )
 workspace_sources = files(
   'workspace/samples.c', 'workspace/workspace.c',
 )
 figure_sources = files(
-  'figure/contour.c', 'figure/export.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/layout.c',
+  'figure/contour.c', 'figure/export.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/grid.c', 'figure/layout.c',
   'figure/legend.c', 'figure/painter.c', 'figure/probe.c', 'figure/theme.c', 'figure/typesetter.c',
 )
 views_sources = files(
-  'views/anatomy.c', 'views/arrows.c', 'views/dependencies.c', 'views/explain.c', 'views/glow.c', 'views/overlay.c',
-  'views/rejection.c', 'views/sortwords.c', 'views/subject.c', 'views/tape.c', 'views/tokens.c', 'views/tree.c',
-  'views/treeplan.c', 'views/view.c', 'views/working.c',
+  'views/anatomy.c', 'views/arrows.c', 'views/circularity.c', 'views/conclusion.c', 'views/dependencies.c',
+  'views/explain.c', 'views/glow.c', 'views/ladder.c', 'views/listing.c', 'views/overlay.c', 'views/rejection.c',
+  'views/sketch.c', 'views/sortwords.c', 'views/subject.c', 'views/tape.c', 'views/tokens.c', 'views/tree.c',
+  'views/treeplan.c', 'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
 )
 app_sources = files(
   'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c',
@@ -37,8 +42,8 @@ app_sources = files(
   'app/window.c',
 )
 cli_sources = files(
-  'cli/arguments.c', 'cli/check.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c', 'cli/report.c',
-  'cli/show.c',
+  'cli/arguments.c', 'cli/check.c', 'cli/circularity.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c',
+  'cli/report.c', 'cli/show.c',
 )
 
 base_dep = declare_dependency(

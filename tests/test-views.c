@@ -93,13 +93,13 @@ static void check_words(const Shown *shown) {
     g_assert_true(frame.line == ESP_NONE || frame.line < g_strv_length(lines));
   }
   ESP_EACH (shape, &shown->figure->shapes) {
-    if (shape->tag.kind == ESP_TAG_NONE)
+    if (shape->tag.kind == ESP_TAG_NONE || shape->tag.kind >= ESP_TAG_STEP)
       continue;
     g_assert_true(esp_subject_exists(&results, shape->tag));
     EspRows rows = esp_explain(shown->show->arena, &results, shown->figure, shape->tag);
-    g_assert_cmpuint(rows.n, >, 1);
+    g_assert_cmpuint(rows.n, >, shape->tag.kind != ESP_TAG_RULE);
     ESP_EACH (row, &rows)
-      g_assert_true(row->link.kind == ESP_TAG_NONE || row->link.kind == ESP_TAG_STEP ||
+      g_assert_true(row->link.kind == ESP_TAG_NONE || row->link.kind >= ESP_TAG_STEP ||
                     esp_subject_exists(&results, row->link));
   }
 }

@@ -9,6 +9,7 @@ struct _EspCanvas {
   EspLegend *legend;
   GtkWidget *progress, *banner, *status, *tools;
   GtkLabel *banner_text;
+  GtkButton *circular;
   GtkBox *pagers;
 
   EspModel *model;
@@ -77,6 +78,28 @@ static void show_status(EspCanvas *self, const EspOutcome *outcome) {
                NULL);
 }
 
+static void show_circular(EspCanvas *self) {
+  const EspOutcome *latest = self->model->latest;
+  const EspVerdict *verdict = latest != NULL && (latest->view->flags & ESP_VIEW_ATTRIBUTES) != 0
+                                  ? esp_results(latest->workspace).verdict
+                                  : NULL;
+  EspAnswer answer = verdict != NULL && verdict->options.off.rule == ESP_NONE
+                         ? verdict->rungs[ESP_RUNG_NONCIRCULAR].answer
+                         : ESP_ANSWER_YES;
+  gboolean shown = answer == ESP_ANSWER_NO && latest->workspace->options.witness;
+  gtk_widget_set_visible(GTK_WIDGET(self->circular), answer != ESP_ANSWER_YES);
+  gtk_button_set_label(self->circular, shown ? _("This is the smallest program with a cycle. Back to mine")
+                                       : answer == ESP_ANSWER_NO ? _("⚠ This grammar is circular. Show why")
+                                                                 : _("This grammar may be circular. Look further"));
+}
+
+static void on_circular(EspCanvas *self) {
+  if (self->model->latest->workspace->options.witness)
+    esp_model_undo_witness(self->model);
+  else
+    esp_model_follow(self->model, (EspTag){ESP_TAG_WITNESS});
+}
+
 static void on_computed(EspCanvas *self) {
   EspModel *model = self->model;
   const EspShow *show = esp_model_show(model);
@@ -89,6 +112,7 @@ static void on_computed(EspCanvas *self) {
   gtk_widget_set_visible(self->status, model->shown != NULL && model->shown->error != NULL);
   if (gtk_widget_get_visible(self->status))
     show_status(self, model->shown);
+  show_circular(self);
   show_pagers(self, stale ? NULL : show);
   if (show != NULL && show->view != self->view)
     esp_viewport_set_figure(self->viewport, NULL, 0); /* another view's zoom means nothing here */
@@ -168,6 +192,8 @@ static void esp_canvas_class_init(EspCanvasClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, status);
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, tools);
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, pagers);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, circular);
+  gtk_widget_class_bind_template_callback(widget_class, on_circular);
   gtk_widget_class_bind_template_callback(widget_class, on_stop);
   gtk_widget_class_bind_template_callback(widget_class, on_banner);
   gtk_widget_class_install_action(widget_class, "canvas.page", "(st)", turn_page);

@@ -152,8 +152,15 @@ static void on_computed(EspDetails *self) {
 static void on_stepped(EspDetails *self) {
   guint32 number = 0;
   for (GtkWidget *line = gtk_widget_get_first_child(GTK_WIDGET(self->code)); line != NULL;
-       line = gtk_widget_get_next_sibling(line))
-    (number++ == self->model->frame.line ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(line, "current");
+       line = gtk_widget_get_next_sibling(line)) {
+    gboolean current = number++ == self->model->frame.line;
+    graphene_rect_t box;
+    (current ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(line, "current");
+    if (current && gtk_widget_compute_bounds(line, GTK_WIDGET(self->code), &box))
+      gtk_adjustment_clamp_page(
+          gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(gtk_widget_get_parent(GTK_WIDGET(self->code)))),
+          box.origin.y - 2 * box.size.height, box.origin.y + 3 * box.size.height);
+  }
   inspect(self);
 }
 

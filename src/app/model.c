@@ -87,6 +87,9 @@ static void on_computed(GObject *object, GAsyncResult *result, void *data) {
     self->results = esp_results(outcome->workspace);
     move_to(self, self->wanted_step);
   }
+  if (self->wanted_selection.kind != ESP_TAG_NONE)
+    self->selection = self->wanted_selection;
+  self->wanted_selection = (EspTag){0};
   if (!esp_subject_exists(&self->results, self->selection))
     self->selection = (EspTag){0};
   set_busy(self, FALSE);
@@ -121,9 +124,10 @@ static gboolean on_pause(void *self) {
 static void forget_numbers(EspModel *self) {
   for (const EspView *const *view = esp_views; *view != NULL; view++)
     for (const EspSwitch *const *option = (*view)->switches; *option != NULL; option++)
-      if ((*option)->kind == ESP_SWITCH_PAGE || (*option)->kind == ESP_SWITCH_FOLD)
+      if ((*option)->kind >= ESP_SWITCH_PAGE)
         g_hash_table_remove(self->settings, (*option)->id);
   self->wanted_step = ESP_NONE;
+  self->wanted_selection = (EspTag){0};
   esp_model_select(self, (EspTag){0});
 }
 
@@ -223,7 +227,30 @@ void esp_model_point(EspModel *self, EspSpan span) {
     g_signal_emit(self, signals[POINTED], 0, &span);
 }
 
+static void grant(EspModel *self, EspTag link) {
+  g_autoptr(EspArena) arena = esp_arena_new(NULL);
+  EspResults results = esp_results(self->latest->workspace);
+  EspRequest request = esp_link_request(arena, &results, link);
+  if (request.program != NULL && !esp_model_shows_witness(self))
+    esp_buffer_replace(self->buffers[ESP_SOURCE_PROGRAM], request.program);
+  self->view = request.view;
+  self->wanted_selection = request.selection;
+  esp_model_set_switch(self, request.option, request.value);
+}
+
+gboolean esp_model_shows_witness(EspModel *self) { return esp_model_get_switch(self, &esp_witness_switch) != NULL; }
+
+void esp_model_undo_witness(EspModel *self) {
+  if (esp_model_shows_witness(self))
+    gtk_text_buffer_undo(self->buffers[ESP_SOURCE_PROGRAM]);
+}
+
 void esp_model_follow(EspModel *self, EspTag link) {
+  if (link.kind == ESP_TAG_WITNESS || link.kind == ESP_TAG_TRIAL) {
+    if (self->latest != NULL && !self->edited)
+      grant(self, link);
+    return;
+  }
   if (link.kind == ESP_TAG_STEP) {
     esp_model_set_step(self, link.a);
     return;

@@ -38,6 +38,7 @@ struct _EspModel {
   guint pause_timer, busy_timer;
   gboolean wants_sample;
   guint32 wanted_step;
+  EspTag wanted_selection;
 };
 
 EspModel *esp_model_new(GtkTextBuffer *grammar, GtkTextBuffer *program, GSettings *store);
@@ -53,6 +54,9 @@ void esp_model_set_step(EspModel *self, guint32 step);
 void esp_model_select(EspModel *self, EspTag tag);
 /* Goes where a link leads: to a step, or to a subject and its line. */
 void esp_model_follow(EspModel *self, EspTag link);
+/* Whether the witness stands in place of the user's program, which Undo brings back. */
+gboolean esp_model_shows_witness(EspModel *self);
+void esp_model_undo_witness(EspModel *self);
 void esp_model_point(EspModel *self, EspSpan span);
 
 static inline EspShow *esp_model_show(EspModel *self) { return self->figure != NULL ? self->shown->show : NULL; }

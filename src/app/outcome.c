@@ -1,5 +1,7 @@
 #include "app/outcome.h"
 
+#define BANNER_PATIENCE 1.0 /* seconds */
+
 static void copy_setting(void *key, void *value, void *settings) {
   g_hash_table_insert(settings, g_strdup(key), g_strdup(value));
 }
@@ -28,6 +30,10 @@ void esp_outcome_unref(EspOutcome *outcome) { g_atomic_rc_box_release_full(outco
 static void compute(GTask *task, void *owner, void *data, GCancellable *cancellable) {
   EspOutcome *outcome = data;
   EspWorkspace *workspace = outcome->workspace = esp_workspace_new(ESP_DEFAULT_OPTIONS, cancellable);
+  /* The banner must not hold up the picture; the view that is about the question may take its time. */
+  gboolean patient = outcome->view != NULL && (outcome->view->flags & ESP_VIEW_LENIENT) != 0;
+  workspace->options.lenient = patient;
+  workspace->options.verdict.patience = patient ? 0 : BANNER_PATIENCE;
   esp_workspace_set_text(workspace, ESP_SOURCE_GRAMMAR, "", outcome->texts[ESP_SOURCE_GRAMMAR]);
   const EspGrammar *grammar = esp_workspace_grammar(workspace, NULL);
   const EspSample *sample = grammar != NULL ? esp_grammar_first_sample(grammar) : NULL;
@@ -46,6 +52,8 @@ static void compute(GTask *task, void *owner, void *data, GCancellable *cancella
   esp_workspace_tree(workspace, NULL);
   if (grammar != NULL && grammar->has_equations)
     esp_workspace_evaluation(workspace, NULL);
+  if (grammar != NULL && grammar->has_equations && (outcome->view->flags & ESP_VIEW_ATTRIBUTES) != 0)
+    esp_workspace_verdict(workspace, NULL);
   esp_run_sort_diagnostics(workspace->run);
   g_task_return_boolean(task, TRUE);
 }

@@ -114,6 +114,12 @@ static gboolean on_escape(GtkWidget *widget, GVariant *parameter, void *data) {
   return TRUE;
 }
 
+/* An editor that has the focus takes this key first. */
+static gboolean on_undo(GtkWidget *widget, GVariant *parameter, void *data) {
+  esp_model_undo_witness(ESP_WINDOW(data)->model);
+  return TRUE;
+}
+
 static void add_actions(EspWindow *self) {
   static const GActionEntry entries[] = {{"view", on_view, "s"},     {"zoom", on_zoom, "s"},
                                          {"reveal", on_reveal, "u"}, {"edit", on_edit, "u"},
@@ -127,6 +133,9 @@ static void add_actions(EspWindow *self) {
   gtk_shortcut_controller_add_shortcut(
       GTK_SHORTCUT_CONTROLLER(keys),
       gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0), gtk_callback_action_new(on_escape, self, NULL)));
+  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
+                                       gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_z, GDK_CONTROL_MASK),
+                                                        gtk_callback_action_new(on_undo, self, NULL)));
   gtk_widget_add_controller(GTK_WIDGET(self->toasts), keys);
   esp_player_add_keys(self->workbench, TRUE);
   esp_player_add_keys(self->workbench, FALSE);

@@ -19,31 +19,34 @@ typedef struct {
   ESP_VEC(Visit) stack;
 } Search;
 
-static void open_instance(Search *search, EspInstance instance, EspInstance caller) {
-  search->marks[instance] = ESP_MARK_OPEN;
-  search->evaluation->caller[instance] = caller;
-  esp_vec_push(search->scratch, &search->stack, (Visit){instance});
-  esp_step(search->run, ESP_SORT_OPEN, instance, caller);
+static void open_instance(Search *search, EspInstance instance, EspInstance user) {
+  EspInstance leader = esp_evaluation_leader(search->evaluation, instance);
+  search->marks[leader] = ESP_MARK_OPEN;
+  search->evaluation->caller[leader] = search->stack.n > 0 ? esp_vec_last(&search->stack).instance : ESP_NONE;
+  esp_vec_push(search->scratch, &search->stack, (Visit){leader});
+  esp_step(search->run, ESP_SORT_OPEN, instance, user);
 }
 
 static gboolean visit(Search *search, EspInstance goal, GError **error) {
   EspRun *run = search->run;
-  open_instance(search, goal, ESP_NONE);
+  EspEvaluation *evaluation = search->evaluation;
+  if (search->marks[esp_evaluation_leader(evaluation, goal)] == ESP_MARK_UNSEEN)
+    open_instance(search, goal, ESP_NONE);
   while (search->stack.n > 0) {
     EspInstance top = esp_vec_last(&search->stack).instance;
-    EspInstance needed = esp_instance_argument(search->evaluation->graph, top, esp_vec_last(&search->stack).n_asked++);
-    if (needed == ESP_NONE) {
+    EspPair edge = esp_evaluation_need(evaluation, top, esp_vec_last(&search->stack).n_asked++);
+    if (edge.from == ESP_NONE) {
       search->marks[top] = ESP_MARK_DONE;
       search->stack.n--;
-      if (!esp_evaluation_compute(run, search->evaluation, top, error))
+      if (!esp_evaluation_compute(run, evaluation, top, error))
         return FALSE;
-    } else if (search->marks[needed] == ESP_MARK_UNSEEN) {
-      open_instance(search, needed, top);
-    } else if (search->marks[needed] == ESP_MARK_OPEN) {
-      esp_vec_push(run->arena, &search->evaluation->closings, (EspPair){top, needed});
-      esp_step(run, ESP_SORT_CYCLE, needed, top);
+    } else if (search->marks[esp_evaluation_leader(evaluation, edge.from)] == ESP_MARK_UNSEEN) {
+      open_instance(search, edge.from, edge.to);
+    } else if (search->marks[edge.from] == ESP_MARK_OPEN) {
+      esp_vec_push(run->arena, &evaluation->closings, (EspPair){top, edge.from});
+      esp_step(run, ESP_SORT_CYCLE, edge.from, top);
     } else {
-      esp_step(run, ESP_SORT_KNOWN, needed, top);
+      esp_step(run, ESP_SORT_KNOWN, edge.from, edge.to);
     }
     if (!esp_run_check(run, error))
       return FALSE;
@@ -58,17 +61,19 @@ guint8 *esp_dfs_new_marks(EspArena *arena, const EspGraph *graph) {
   return marks;
 }
 
-gboolean esp_dfs_search(EspRun *run, EspEvaluation *evaluation, guint8 *marks, GError **error) {
+gboolean esp_dfs_search(EspRun *run, EspEvaluation *evaluation, guint8 *marks, const EspNumbers *goals,
+                        GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   Search search = {run, scratch, evaluation, marks};
+  guint32 n_goals = goals != NULL ? goals->n : 0;
   evaluation->caller = esp_arena_new0(run->arena, EspInstance, evaluation->graph->count);
-  for (EspInstance instance = 0; instance < evaluation->graph->count; instance++)
-    if (marks[instance] == ESP_MARK_UNSEEN && !visit(&search, instance, error))
+  for (guint32 i = 0; i < n_goals + evaluation->graph->count; i++)
+    if (!visit(&search, i < n_goals ? goals->at[i] : i - n_goals, error))
       return FALSE;
   return TRUE;
 }
 
 gboolean esp_dfs_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
-  return esp_dfs_search(run, evaluation, esp_dfs_new_marks(scratch, evaluation->graph), error);
+  return esp_dfs_search(run, evaluation, esp_dfs_new_marks(scratch, evaluation->graph), NULL, error);
 }

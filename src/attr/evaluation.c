@@ -1,12 +1,15 @@
 #include "attr/evaluation.h"
 
-#include "expr/format.h"
+#include "base/text.h"
 
-enum { MOST_IN_MESSAGE = 8 };
+enum { MOST_IN_MESSAGE = 8, LONGEST_EQUATION = 80 };
 
 const EspEvaluator esp_evaluators[] = {
     {"dfs", N_("Depth First"), esp_dfs_evaluate},
     {"kahn", N_("Ready Queue"), esp_kahn_evaluate},
+    {"demand", N_("On Demand"), esp_demand_evaluate},
+    {"visits", N_("Visit Sequences"), esp_visits_evaluate},
+    {"descent", N_("Recursive Descent"), esp_descent_evaluate},
     {0},
 };
 
@@ -18,10 +21,11 @@ static EspSpan first_token(const EspTree *tree, guint32 node) {
 static void add_fault(EspRun *run, EspEvaluation *evaluation, EspInstance instance, const char *reason) {
   const EspTree *tree = evaluation->graph->tree;
   EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
-  const char *message =
-      esp_arena_printf(run->arena, _("%s, in “%s” on line %u of the grammar"), reason,
-                       esp_equation_title(run->arena, tree->grammar, definition.rule, definition.equation),
-                       esp_source_place(tree->grammar->source, definition.equation->span.start).line);
+  const char *message = esp_arena_printf(
+      run->arena, _("%s, in “%s” on line %u of the grammar"), reason,
+      esp_shorten_text(run->arena, esp_equation_title(run->arena, tree->grammar, definition.rule, definition.equation),
+                       LONGEST_EQUATION),
+      esp_source_place(tree->grammar->source, definition.equation->span.start).line);
   esp_step(run, ESP_SORT_FAULT, instance, ESP_NONE);
   esp_vec_push(run->arena, &evaluation->findings,
                (EspFinding){instance, first_token(tree, definition.node), "Fault", message});
@@ -39,32 +43,64 @@ static void add_failed_check(EspRun *run, EspEvaluation *evaluation, EspInstance
   evaluation->values[instance] = esp_boolean(FALSE);
 }
 
-gboolean esp_evaluation_compute(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
-  EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
-  if (definition.equation == NULL) {
-    esp_step(run, ESP_SORT_BLOCK, instance, ESP_NONE);
-    return TRUE;
-  }
-  evaluation->inputs.n = 0;
-  ESP_EACH (slot, &definition.equation->reads) {
-    EspInstance argument = esp_graph_slot(evaluation->graph, definition.node, *slot);
-    if (evaluation->values[argument].kind == ESP_VALUE_NONE) {
-      esp_step(run, ESP_SORT_BLOCK, instance, argument);
-      return TRUE;
-    }
-    esp_vec_push(run->arena, &evaluation->inputs, evaluation->values[argument]);
-  }
+EspPair esp_evaluation_need(const EspEvaluation *evaluation, EspInstance leader, guint32 index) {
+  const EspKnots *knots = evaluation->knots;
+  if (knots == NULL)
+    return (EspPair){esp_instance_argument(evaluation->graph, leader, index), leader};
+  index += knots->needs.first[leader];
+  return index < knots->needs.first[leader + 1] ? knots->arcs.at[knots->needs.to[index]] : (EspPair){ESP_NONE};
+}
 
+gboolean esp_evaluation_gather(EspRun *run, EspEvaluation *evaluation, EspInstance instance) {
+  EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
+  gboolean complete = definition.equation != NULL;
+  evaluation->inputs.n = 0;
+  for (guint32 i = 0; complete && i < definition.equation->reads.n; i++) {
+    esp_vec_push(
+        run->arena, &evaluation->inputs,
+        evaluation->values[esp_graph_slot(evaluation->graph, definition.node, definition.equation->reads.at[i])]);
+    complete = esp_vec_last(&evaluation->inputs).kind != ESP_VALUE_NONE;
+  }
+  return complete;
+}
+
+gboolean esp_evaluation_run(EspRun *run, EspEvaluation *evaluation, EspInstance instance, const EspCode *code,
+                            EspValue *value, GError **error) {
   g_autoptr(GError) failure = NULL;
-  EspValue value;
-  if (!esp_machine_run(evaluation->machine, definition.equation->code, evaluation->inputs.at, &value, &failure)) {
-    if (failure->code != ESP_ERROR_FAULT) {
-      g_propagate_error(error, g_steal_pointer(&failure));
-      return FALSE;
-    }
-    add_fault(run, evaluation, instance, failure->message);
+  if (esp_machine_run(evaluation->machine,
+                      code != NULL ? code : esp_instance_definition(evaluation->graph, instance).equation->code,
+                      evaluation->inputs.at, value, &failure))
+    return TRUE;
+  *value = (EspValue){0};
+  if (failure->code != ESP_ERROR_FAULT)
+    return esp_fail(error, failure->code, "%s", failure->message);
+  add_fault(run, evaluation, instance, failure->message);
+  return TRUE;
+}
+
+gboolean esp_evaluation_compute(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
+  const EspKnots *knots = evaluation->knots;
+  if (knots != NULL && knots->members.first[instance] < knots->members.first[instance + 1] &&
+      evaluation->machine != NULL)
+    return esp_evaluation_untie(run, evaluation, instance, error);
+  esp_evaluation_gather(run, evaluation, instance);
+  return esp_evaluation_apply(run, evaluation, instance, error);
+}
+
+gboolean esp_evaluation_apply(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
+  EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
+  guint32 n_known = 0;
+  while (n_known < evaluation->inputs.n && evaluation->inputs.at[n_known].kind != ESP_VALUE_NONE)
+    n_known++;
+  if (definition.equation == NULL || n_known < evaluation->inputs.n || evaluation->machine == NULL) {
+    esp_step(run, ESP_SORT_BLOCK, instance, esp_instance_argument(evaluation->graph, instance, n_known));
     return TRUE;
   }
+  EspValue value;
+  if (!esp_evaluation_run(run, evaluation, instance, NULL, &value, error))
+    return FALSE;
+  if (value.kind == ESP_VALUE_NONE)
+    return TRUE;
   evaluation->values[instance] = value;
   if (definition.equation->kind == ESP_STATEMENT_CHECK && value.kind == ESP_VALUE_STRING)
     add_failed_check(run, evaluation, instance, definition);
@@ -126,11 +162,23 @@ static void report_cycle(EspRun *run, const EspEvaluation *evaluation) {
   esp_error(run, esp_tree_span(graph->tree, graph->node[cycle.at[0]]), _("%s depends on itself: %s"), first, path->str);
 }
 
+static EspEvaluation *new_evaluation(EspRun *run, const EspGraph *graph) {
+  EspEvaluation *evaluation = esp_arena_new0(run->arena, EspEvaluation, 1);
+  *evaluation = (EspEvaluation){graph, esp_arena_new0(run->arena, EspValue, graph->count)};
+  if (graph->tree->grammar->has_circulars)
+    esp_evaluation_find_knots(run, evaluation);
+  return evaluation;
+}
+
+const EspEvaluation *esp_evaluate_nothing(EspRun *run, const EspGraph *graph, GError **error) {
+  EspEvaluation *evaluation = new_evaluation(run, graph);
+  return esp_dfs_evaluate(run, evaluation, error) ? evaluation : NULL;
+}
+
 const EspEvaluation *esp_evaluate(EspRun *run, const EspEvaluator *evaluator, const EspGraph *graph, GError **error) {
   const EspTree *tree = graph->tree;
-  EspEvaluation *evaluation = esp_arena_new0(run->arena, EspEvaluation, 1);
-  *evaluation = (EspEvaluation){graph, esp_arena_new0(run->arena, EspValue, graph->count),
-                                .machine = esp_machine_new(run, &tree->grammar->functions)};
+  EspEvaluation *evaluation = new_evaluation(run, graph);
+  evaluation->machine = esp_machine_new(run, &tree->grammar->functions);
   for (EspInstance instance = 0; instance < graph->count; instance++)
     if (esp_instance_is_token(graph, instance))
       evaluation->values[instance] =

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "attr/graph.h"
+#include "attr/storage.h"
 
-/* The subject of each step is an instance. */
+/* The subject of a step is an instance, unless it says otherwise. */
 typedef enum {
   ESP_SORT_OPEN,    /* the cause needs it, or is ESP_NONE */
   ESP_SORT_KNOWN,   /* the cause needs it, and it is done or given */
@@ -13,6 +14,11 @@ typedef enum {
   ESP_SORT_COMPUTE, /* it has its value */
   ESP_SORT_FAULT,   /* its equation went wrong */
   ESP_SORT_BLOCK,   /* it gets no value, since the cause has none */
+  ESP_SORT_SEED,    /* the %circular instances of its knot get their first values */
+  ESP_SORT_ROUND,   /* its knot is recomputed; the cause is the number of values that changed */
+  ESP_SORT_ENTER,   /* the subject of these three is a node, and the cause is the number of its visit */
+  ESP_SORT_LEAVE,
+  ESP_SORT_MATCH,
   ESP_N_SORT_STEPS,
 } EspSortStep;
 
@@ -22,6 +28,21 @@ typedef struct {
   EspSpan span;
   const char *kind, *message;
 } EspFinding;
+
+/* The graph as the sorts see it when some cycles are meant; see knots.c. */
+typedef struct {
+  EspInstance *leader; /* of each instance's knot; outside a knot, itself */
+  EspRelation members; /* of each leader's knot, in the order of a round */
+  EspRelation needs;   /* from each leader to its arcs */
+  EspPairs arcs;       /* each is an instance, and one that needs it */
+} EspKnots;
+
+/* A value that an instance in a knot took, from a step of the trace on. */
+typedef struct {
+  EspInstance instance;
+  guint32 step;
+  EspValue value;
+} EspChange;
 
 typedef struct {
   const EspGraph *graph;
@@ -34,7 +55,15 @@ typedef struct {
   EspPairs closings;
   EspInstance *caller;
 
-  EspMachine *machine;
+  EspKnots *knots;            /* NULL unless the grammar has %circular attributes */
+  ESP_VEC(EspChange) history; /* the first of them, if traced */
+
+  /* From the evaluators that follow a plan. */
+  const EspOrder *plan;
+  const EspStorage *storage;
+  guint32 *n_cells; /* per attribute of the storage: the most that it held at once */
+
+  EspMachine *machine; /* NULL if no values are wanted */
   ESP_VEC(EspValue) inputs;
 } EspEvaluation;
 
@@ -48,6 +77,9 @@ extern const EspEvaluator esp_evaluators[];
 /* A cycle, a failed check and a fault are results, and are also reported as diagnostics. */
 const EspEvaluation *esp_evaluate(EspRun *run, const EspEvaluator *evaluator, const EspGraph *graph, GError **error);
 
+/* Only sorts, and so finds the cycles. The tree needs no tokens, and equations may be missing. */
+const EspEvaluation *esp_evaluate_nothing(EspRun *run, const EspGraph *graph, GError **error);
+
 static inline gboolean esp_evaluation_is_clean(const EspEvaluation *evaluation) {
   return evaluation->findings.n == 0 && evaluation->closings.n == 0;
 }
@@ -58,8 +90,28 @@ EspNumbers esp_evaluation_cycle(EspArena *arena, const EspEvaluation *evaluation
 /* The instance's failed check or fault, or NULL. */
 const EspFinding *esp_evaluation_finding(const EspEvaluation *evaluation, EspInstance instance);
 
-/* For evaluators. Gives the instance its value, unless an argument has none or the equation goes wrong. */
+/* The rest is for evaluators. */
+
+static inline EspInstance esp_evaluation_leader(const EspEvaluation *evaluation, EspInstance instance) {
+  return evaluation->knots != NULL ? evaluation->knots->leader[instance] : instance;
+}
+/* What must be computed before a leader: edges, one by one, and then one from ESP_NONE. */
+EspPair esp_evaluation_need(const EspEvaluation *evaluation, EspInstance leader, guint32 index);
+/* Gives a leader its value, unless an argument has none or the equation goes wrong. */
 gboolean esp_evaluation_compute(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error);
+/* Puts the values of the instance's arguments into `inputs`. Returns whether it has an equation and all of those. */
+gboolean esp_evaluation_gather(EspRun *run, EspEvaluation *evaluation, EspInstance instance);
+/* Computes an instance from `inputs`, and records it. */
+gboolean esp_evaluation_apply(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error);
+/* Runs the instance's equation, or other code in its place, on `inputs`. A fault is recorded, and gives no value. */
+gboolean esp_evaluation_run(EspRun *run, EspEvaluation *evaluation, EspInstance instance, const EspCode *code,
+                            EspValue *value, GError **error);
+/* knots.c */
+void esp_evaluation_find_knots(EspRun *run, EspEvaluation *evaluation);
+gboolean esp_evaluation_untie(EspRun *run, EspEvaluation *evaluation, EspInstance leader, GError **error);
 
 gboolean esp_dfs_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error);
 gboolean esp_kahn_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error);
+gboolean esp_demand_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error);
+gboolean esp_visits_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error);
+gboolean esp_descent_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error);

@@ -34,7 +34,7 @@ EspInstance esp_instance_argument(const EspGraph *graph, EspInstance instance, g
 EspRelation esp_graph_users(EspArena *arena, const EspGraph *graph);
 
 static inline gboolean esp_instance_is_token(const EspGraph *graph, EspInstance instance) {
-  return esp_tree_node(graph->tree, graph->node[instance])->rule == ESP_NONE;
+  return esp_is_terminal(graph->tree->grammar, esp_tree_node(graph->tree, graph->node[instance])->symbol);
 }
 
 /* val; or the name of a local or an effect; or "check". */

@@ -8,13 +8,13 @@
 static gboolean find_cycles(EspRun *run, EspEvaluation *evaluation, guint8 *marks, GError **error) {
   guint32 n_left = 0, first = ESP_NONE;
   for (EspInstance instance = 0; instance < evaluation->graph->count; instance++)
-    if (marks[instance] == ESP_MARK_UNSEEN && n_left++ == 0)
+    if (marks[esp_evaluation_leader(evaluation, instance)] == ESP_MARK_UNSEEN && n_left++ == 0)
       first = instance;
   if (n_left == 0)
     return TRUE;
   esp_step(run, ESP_SORT_STUCK, first, n_left);
   EspTrace *trace = g_steal_pointer(&run->trace);
-  gboolean searched = esp_dfs_search(run, evaluation, marks, error);
+  gboolean searched = esp_dfs_search(run, evaluation, marks, NULL, error);
   run->trace = trace;
   return searched;
 }
@@ -22,19 +22,24 @@ static gboolean find_cycles(EspRun *run, EspEvaluation *evaluation, guint8 *mark
 gboolean esp_kahn_evaluate(EspRun *run, EspEvaluation *evaluation, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   const EspGraph *graph = evaluation->graph;
-  EspRelation users = esp_graph_users(scratch, graph);
   guint8 *marks = esp_dfs_new_marks(scratch, graph);
   guint32 *n_awaited = esp_arena_new0(scratch, guint32, graph->count);
   EspNumbers queue = {0};
+  EspPairs edges = {0};
 
-  for (EspInstance instance = 0; instance < graph->count; instance++)
-    ESP_EACH_RELATED (user, &users, instance)
-      n_awaited[*user] += marks[instance] != ESP_MARK_DONE;
-  for (EspInstance instance = 0; instance < graph->count; instance++)
-    if (marks[instance] != ESP_MARK_DONE && n_awaited[instance] == 0) {
+  for (EspInstance instance = 0; instance < graph->count; instance++) {
+    if (marks[instance] == ESP_MARK_DONE || esp_evaluation_leader(evaluation, instance) != instance)
+      continue;
+    for (guint32 i = 0, needed; (needed = esp_evaluation_need(evaluation, instance, i).from) != ESP_NONE; i++) {
+      esp_vec_push(scratch, &edges, (EspPair){esp_evaluation_leader(evaluation, needed), instance});
+      n_awaited[instance] += marks[needed] != ESP_MARK_DONE;
+    }
+    if (n_awaited[instance] == 0) {
       esp_vec_push(scratch, &queue, instance);
       esp_step(run, ESP_SORT_READY, instance, ESP_NONE);
     }
+  }
+  EspRelation users = esp_relation_new(scratch, graph->count, &edges);
   for (guint32 head = 0; head < queue.n; head++) {
     EspInstance instance = queue.at[head];
     if (!esp_run_check(run, error) || !esp_evaluation_compute(run, evaluation, instance, error))

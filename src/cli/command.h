@@ -28,6 +28,7 @@ typedef struct {
 gboolean esp_command_check(EspJob *job, GError **error);
 gboolean esp_command_parse(EspJob *job, GError **error);
 gboolean esp_command_eval(EspJob *job, GError **error);
+gboolean esp_command_circularity(EspJob *job, GError **error);
 gboolean esp_command_test(EspJob *job, GError **error);
 gboolean esp_command_steps(EspJob *job, GError **error);
 gboolean esp_command_export(EspJob *job, GError **error);

@@ -18,6 +18,7 @@ static const Command commands[] = {
     {"check", N_("Say whether a grammar is valid, and what it is like"), ALL | PROGRAM, esp_command_check},
     {"parse", N_("Parse a program, and count its trees"), ALL | PROGRAM | PARSER | PARSE, esp_command_parse},
     {"eval", N_("Evaluate the attributes of a program"), ALL | PROGRAM | PARSER | EVALUATOR | EVAL, esp_command_eval},
+    {"circularity", N_("Say whether any program can have a cycle"), ALL | PROGRAM, esp_command_circularity},
     {"test", N_("Run the grammar’s samples"), ALL | PARSER | EVALUATOR, esp_command_test},
     {"steps", N_("List the steps that a view would play"), SHOW, esp_command_steps},
     {"export", N_("Draw a view into a file"), SHOW | EXPORT, esp_command_export},

@@ -47,7 +47,30 @@ guint32 esp_figure_add_line(EspFigure *figure, EspRole role, EspPoint from, EspP
   return esp_figure_add_curve(figure, role, (EspPoint[]){from, middle, middle, to}, tag);
 }
 
+static EspRect bounds_from(const EspFigure *figure, guint32 first) {
+  EspRect bounds = figure->shapes.at[first].box;
+  for (guint32 i = first; i < figure->shapes.n; i++)
+    bounds = esp_rect_union(bounds, figure->shapes.at[i].box);
+  return bounds;
+}
+
+EspRect esp_figure_move(EspFigure *figure, guint32 first, EspPoint corner) {
+  EspRect old = bounds_from(figure, first);
+  EspPoint by = {corner.x - old.x, corner.y - old.y};
+  for (EspShape *shape = figure->shapes.at + first; shape < figure->shapes.at + figure->shapes.n; shape++) {
+    shape->box.x += by.x;
+    shape->box.y += by.y;
+    for (int i = 0; i < 4 && shape->curve != NULL; i++)
+      shape->curve[i] = (EspPoint){shape->curve[i].x + by.x, shape->curve[i].y + by.y};
+  }
+  figure->bounds = bounds_from(figure, 0);
+  return (EspRect){corner.x, corner.y, old.width, old.height};
+}
+
 void esp_figure_add_key(EspFigure *figure, EspRole role, EspLook look, const char *meaning) {
+  ESP_EACH (key, &figure->legend)
+    if (g_str_equal(key->meaning, meaning))
+      return;
   esp_vec_push(figure->arena, &figure->legend, (EspKey){role, look, meaning});
 }
 

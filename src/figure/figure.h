@@ -31,6 +31,7 @@ typedef enum {
   ESP_ROLE_BRANCH, /* paths */
   ESP_ROLE_FAINT_BRANCH,
   ESP_ROLE_ARROW,
+  ESP_ROLE_INDUCED,
   ESP_N_ROLES,
 } EspRole;
 
@@ -55,8 +56,8 @@ typedef struct {
   EspRole role;
   guint32 cues; /* the latest, or ESP_NONE */
   EspRect box;
-  const char *text;      /* centred in the box; or NULL */
-  const EspPoint *curve; /* of a path: the four points of a cubic Bézier curve */
+  const char *text; /* centred in the box; or NULL */
+  EspPoint *curve;  /* of a path: the four points of a cubic Bézier curve */
   EspTag tag;
 } EspShape;
 
@@ -97,6 +98,9 @@ guint32 esp_figure_add_text(EspFigure *figure, EspRole role, EspPoint centre, co
 guint32 esp_figure_add_line_of_text(EspFigure *figure, EspRole role, EspPoint left, const char *text, EspTag tag);
 guint32 esp_figure_add_curve(EspFigure *figure, EspRole role, const EspPoint curve[4], EspTag tag);
 guint32 esp_figure_add_line(EspFigure *figure, EspRole role, EspPoint from, EspPoint to, EspTag tag);
+/* Moves the shapes from this one on, so that their top left corner is at a point. Returns their bounds. */
+EspRect esp_figure_move(EspFigure *figure, guint32 first, EspPoint corner);
+/* A key that is there already is not added again. */
 void esp_figure_add_key(EspFigure *figure, EspRole role, EspLook look, const char *meaning);
 
 /* Of the cues that cover a step, the one given last counts. A shape of ESP_NONE is ignored. */

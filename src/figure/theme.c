@@ -18,6 +18,7 @@ const EspStyle esp_styles[ESP_N_ROLES] = {
     [ESP_ROLE_BRANCH] = {ESP_FORM_LINE, ESP_HUE_GREY},
     [ESP_ROLE_FAINT_BRANCH] = {ESP_FORM_DOTS, ESP_HUE_GREY},
     [ESP_ROLE_ARROW] = {ESP_FORM_ARROW, ESP_HUE_BLUE},
+    [ESP_ROLE_INDUCED] = {ESP_FORM_ARROW, ESP_HUE_GREEN},
 };
 
 const EspTheme esp_themes[] = {
@@ -58,7 +59,7 @@ EspPen esp_theme_pen(const EspTheme *theme, EspRole role, EspLook look) {
                 .halo = esp_colour(theme->focus),
                 .width = 1.4,
                 .opacity = 1,
-                .dashed = look == ESP_LOOK_GHOST};
+                .dashed = look == ESP_LOOK_GHOST || role == ESP_ROLE_INDUCED};
   if (role == ESP_ROLE_BADGE) {
     pen.fill = pen.line;
     pen.text = esp_colour(theme->paper);

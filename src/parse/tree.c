@@ -6,7 +6,7 @@ const EspTree *esp_tree_new(EspRun *run, const EspGrammar *grammar, const EspTok
                             const EspNumbers *derivation, GError **error) {
   gsize n_nodes = 1;
   ESP_EACH (rule, derivation)
-    n_nodes += grammar->rules.at[*rule].length;
+    n_nodes += *rule != ESP_NONE ? grammar->rules.at[*rule].length : 0;
   if (!esp_run_afford(run, n_nodes * (sizeof(EspNode) + sizeof(guint32)), error))
     return NULL;
 
@@ -16,14 +16,15 @@ const EspTree *esp_tree_new(EspRun *run, const EspGrammar *grammar, const EspTok
   guint32 parent = ESP_NONE, position = 0, n_rules = 0, token = 0;
   do {
     guint32 node = tree->nodes.n++;
-    EspSymbol symbol = parent == ESP_NONE ? grammar->start : esp_tree_rule(tree, parent)->body[position - 1];
+    EspSymbol symbol = parent == ESP_NONE ? grammar->rules.at[derivation->at[0]].head
+                                          : esp_tree_rule(tree, parent)->body[position - 1];
     nodes[node] = (EspNode){symbol, ESP_NONE, parent, position, tree->children.n, node + 1, token, token + 1};
     if (parent != ESP_NONE)
       tree->children.at[nodes[parent].children + position - 1] = node;
     if (esp_is_terminal(grammar, symbol)) {
       token++;
-    } else {
-      nodes[node].rule = derivation->at[n_rules++];
+    } else if (derivation->at[n_rules++] != ESP_NONE) {
+      nodes[node].rule = derivation->at[n_rules - 1];
       tree->children.n += esp_tree_rule(tree, node)->length;
       parent = node;
       position = 0;

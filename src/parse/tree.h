@@ -19,7 +19,8 @@ typedef struct {
   EspNumbers children;
 } EspTree;
 
-/* From the rules of a whole leftmost derivation of the tokens. */
+/* From the rules of a leftmost derivation of the tokens. With no tokens it is a sketch, in which any rule may be first,
+ * and ESP_NONE in place of a later one leaves its nonterminal a leaf. */
 const EspTree *esp_tree_new(EspRun *run, const EspGrammar *grammar, const EspTokens *tokens,
                             const EspNumbers *derivation, GError **error);
 

@@ -69,7 +69,7 @@ void esp_overlay_draw_arrows(EspOverlay *overlay, const EspRect *boxes) {
       n++;
     double spread = MIN(SPREAD, (box.width - 18) / MAX(n - 1, 1));
     /* On top they keep clear of the number. */
-    double middle = esp_rect_centre(box).x + (end->below                                                      ? 0
+    double middle = esp_rect_centre(box).x + (end->below || overlay->evaluation->machine == NULL              ? 0
                                               : esp_instance_role(graph, end->instance) == ESP_ROLE_INHERITED ? 4
                                                                                                               : -4);
     for (guint32 i = 0; i < n; i++)

@@ -1,21 +1,24 @@
 /* The dependencies view: the graph over the tree, and an evaluator's way through it. */
-#include "base/text.h"
+#include "views/ladder.h"
 #include "views/sort.h"
 
 /* Lighting a cycle costs its length, so of many only the first and the chosen one get a step of their own. */
-enum { MOST_CYCLE_STEPS = 20, MOST_LISTED = 14, LIST_GAP = 44, LIST_ROW = 23 };
+enum { MOST_CYCLE_STEPS = 20, MOST_LISTED = 14, LIST_GAP = 40, WIDEST_BESIDE = 450 };
 
 static const EspSwitch cycle_switch = {"cycle", N_("Cycle"), ESP_SWITCH_PAGE};
 
 static void add_act(EspShow *show, EspSort *sort, EspStep step) {
   EspAct act = sort->acts.n > 0 ? esp_vec_last(&sort->acts) : (EspAct){0};
-  gboolean finishes = step.kind == ESP_SORT_COMPUTE || step.kind == ESP_SORT_FAULT || step.kind == ESP_SORT_BLOCK;
+  gboolean finishes =
+      esp_step_finishes(step) && act.n_taken < sort->queue.n && sort->queue.at[act.n_taken] == step.subject;
   if (step.kind == ESP_SORT_READY)
     esp_vec_push(show->arena, &sort->queue, step.subject);
-  act = (EspAct){step, act.n_computed + (step.kind == ESP_SORT_COMPUTE), sort->queue.n, act.n_taken + finishes};
+  act = (EspAct){step, act.n_computed + (step.kind == ESP_SORT_COMPUTE), sort->queue.n, act.n_taken + finishes,
+                 step.kind == ESP_SORT_ROUND ? act.n_rounds + 1 : 0};
   if (step.kind == ESP_ACT_RESULT)
     act = (EspAct){step, sort->evaluation->order.n};
-  if (step.kind == ESP_SORT_COMPUTE || step.kind == ESP_SORT_FAULT || step.kind == ESP_ACT_CYCLE)
+  if (step.kind == ESP_SORT_COMPUTE || step.kind == ESP_SORT_FAULT || step.kind == ESP_ACT_CYCLE ||
+      step.kind == ESP_SORT_ROUND)
     esp_vec_push(show->arena, &show->milestones, sort->acts.n);
   esp_vec_push(show->arena, &sort->acts, act);
 }
@@ -34,14 +37,27 @@ static gboolean choose_cycle(EspShow *show, EspSort *sort, GError **error) {
   return TRUE;
 }
 
+static gboolean write_pseudocode(EspShow *show, EspSort *sort, GError **error) {
+  const EspSortScript *script = esp_sort_script(show);
+  if (script->memory == ESP_MEMORY_PATH)
+    sort->listing = esp_list_sequences(show, sort->evaluation->plan);
+  if (script->memory == ESP_MEMORY_CALLS && !esp_list_procedures(show, sort->evaluation->plan, &sort->listing, error))
+    return FALSE;
+  show->pseudocode = script->pseudocode != NULL ? _(script->pseudocode) : sort->listing.text;
+  return TRUE;
+}
+
 static gboolean prepare(EspShow *show, GError **error) {
-  const EspGrammar *grammar = esp_workspace_sound_grammar(show->workspace, error);
-  if (grammar != NULL && !grammar->has_equations)
-    return esp_fail(error, ESP_ERROR_INAPPLICABLE,
-                    _("This grammar has no equations, so nothing depends on anything. Add some after a rule, as in “E "
-                      "-> E1 + T { E.val = E1.val + T.val }”, or look at the parse tree"));
+  EspWorkspace *workspace = show->workspace;
+  const EspWitness *witness = esp_workspace_witness(workspace);
+  const EspGrammar *grammar = witness != NULL ? witness->tree->grammar : esp_workspace_sound_grammar(workspace, error);
+  if (grammar == NULL || !esp_show_needs_equations(grammar, error) ||
+      (witness != NULL && esp_workspace_suspects(workspace, error) == NULL))
+    return FALSE;
+  if (witness != NULL && (grammar->n_gaps > 0 || esp_sort_script(show)->pseudocode == NULL))
+    workspace->options.evaluator = esp_evaluators; /* no plan fits a circular grammar */
   EspSort *sort = show->data = esp_arena_new0(show->arena, EspSort, 1);
-  if (grammar == NULL || esp_show_tree(show, error) == NULL ||
+  if (esp_show_tree(show, error) == NULL ||
       (sort->evaluation = esp_workspace_evaluation(show->workspace, error)) == NULL || !choose_cycle(show, sort, error))
     return FALSE;
 
@@ -56,11 +72,11 @@ static gboolean prepare(EspShow *show, GError **error) {
   }
   add_act(show, sort, (EspStep){ESP_ACT_RESULT});
   show->n_steps = sort->acts.n - 1;
-  show->pseudocode = _(esp_sort_script(show)->pseudocode);
+
   if (trace->truncated)
     show->notice = esp_arena_printf(
         show->arena, _("Only the first %u steps are recorded. The last step shows the whole result."), ESP_TRACE_CAP);
-  return TRUE;
+  return write_pseudocode(show, sort, error);
 }
 
 /* Each instance is pale until the step that finishes it, which is the last unless the trace says otherwise. */
@@ -115,44 +131,60 @@ static void cue_act(const EspOverlay *overlay, EspStep act, guint32 step, const 
   esp_figure_focus(figure, arrow, step);
 }
 
-/* Beside the graph: each edge of the cycle, with the equation that made it. */
-static void list_cycle(const EspOverlay *overlay, guint32 index, EspPoint at, const EspNumbers *steps) {
-  const EspGraph *graph = overlay->evaluation->graph;
-  const EspGrammar *grammar = graph->tree->grammar;
+/* Each edge of the cycle, with the equation that made it: beside a narrow graph, and else beneath. */
+static void list_cycle(const EspOverlay *overlay, guint32 index, const EspNumbers *steps) {
   EspFigure *figure = overlay->plan.figure;
-  EspNumbers cycle = esp_evaluation_cycle(figure->arena, overlay->evaluation, index);
-  guint32 first =
-      esp_figure_add_line_of_text(figure, ESP_ROLE_VALUE, at, _("The cycle’s edges, and their equations"), (EspTag){0});
-  double column = 0;
-  for (guint32 i = 0; i < 2 * MIN(cycle.n, MOST_LISTED); i++) {
-    guint32 row = i % MIN(cycle.n, MOST_LISTED);
-    EspTag edge = {ESP_TAG_EDGE, cycle.at[row], cycle.at[(row + 1) % cycle.n]};
-    EspDefinition definition = esp_instance_definition(graph, edge.b);
-    const char *text =
-        i == row ? esp_arena_printf(figure->arena, "%s → %s",
-                                    esp_word_instance(figure->arena, graph, edge.a, definition.node),
-                                    esp_word_instance(figure->arena, graph, edge.b, definition.node))
-                 : esp_arena_printf(
-                       figure->arena, _("line %u:  %s"),
-                       esp_source_place(grammar->source, definition.equation->span.start).line,
-                       esp_shorten_text(figure->arena,
-                                        esp_word_equation(figure->arena, grammar, definition.rule, definition.equation),
-                                        40));
-    guint32 shape = esp_figure_add_line_of_text(
-        figure, ESP_ROLE_LINK, (EspPoint){at.x + (i == row ? 0 : column + LIST_ROW), at.y + (row + 1.2) * LIST_ROW},
-        text, edge);
-    column = i == row ? MAX(column, figure->shapes.at[shape].box.width) : column;
+  EspCycleRows rows = esp_word_cycle(figure->arena, overlay->evaluation, index);
+  EspGrid grid = {figure};
+  EspRect graph = figure->bounds;
+  guint32 first = figure->shapes.n;
+  esp_grid_row(&grid);
+  esp_grid_add(&grid, ESP_ROLE_VALUE, _("The cycle’s edges, and their equations"), .look = ESP_LOOK_ALERT,
+               .loose = TRUE);
+  for (guint32 i = 0; i < MIN(rows.n, MOST_LISTED); i++) {
+    esp_grid_row(&grid);
+    esp_grid_add(&grid, ESP_ROLE_LINK, rows.at[i].ends, rows.at[i].edge, ESP_LOOK_ALERT);
+    esp_grid_add(&grid, ESP_ROLE_LINK, rows.at[i].source, rows.at[i].edge);
   }
-  if (cycle.n > MOST_LISTED)
-    esp_figure_add_line_of_text(figure, ESP_ROLE_LINK, (EspPoint){at.x, at.y + (MOST_LISTED + 1.2) * LIST_ROW},
-                                esp_arena_printf(figure->arena, _("… all %u edges"), cycle.n),
-                                (EspTag){ESP_TAG_CYCLE, index});
+  if (rows.n > MOST_LISTED)
+    esp_grid_line(&grid, ESP_ROLE_LINK, _("… and the rest"), (EspTag){ESP_TAG_CYCLE, index});
+  esp_grid_draw(&grid, graph.width <= WIDEST_BESIDE ? (EspPoint){graph.x + graph.width + LIST_GAP, graph.y}
+                                                    : (EspPoint){graph.x, graph.y + graph.height + LIST_GAP / 2.0});
   for (guint32 shape = first; shape < figure->shapes.n; shape++) {
-    const EspShape *line = &figure->shapes.at[shape];
-    esp_figure_reveal(figure, shape, ESP_NONE);
-    ESP_EACH (step, steps)
-      esp_figure_cue(figure, shape, shape == first || line->box.x == at.x ? ESP_LOOK_ALERT : ESP_LOOK_NORMAL, *step,
-                     *step + 1);
+    guint32 from = 0;
+    ESP_EACH (step, steps) {
+      esp_figure_cue(figure, shape, ESP_LOOK_HIDDEN, from, *step);
+      from = *step + 1;
+    }
+  }
+}
+
+static void cue_move(const EspOverlay *overlay, EspStep move, guint32 step) {
+  guint32 place = overlay->plan.place_of[move.subject];
+  if (place == ESP_NONE)
+    return;
+  const EspSpot *spot = &overlay->plan.spots.at[place];
+  esp_figure_focus(overlay->plan.figure, spot->label, step);
+  esp_figure_focus(overlay->plan.figure, spot->branch, step);
+  esp_figure_cue(overlay->plan.figure, spot->branch, move.kind == ESP_SORT_ENTER ? ESP_LOOK_OPEN : ESP_LOOK_NORMAL,
+                 step, ESP_NONE);
+}
+
+/* Shows each value of a knot from its round until the next takes its place. */
+static void cue_history(EspArena *scratch, const EspOverlay *overlay, const EspSort *sort, const guint32 *finished) {
+  EspFigure *figure = overlay->plan.figure;
+  guint32 *latest = esp_arena_nones(scratch, sort->evaluation->graph->count), step = 0, n_traced = 0;
+  ESP_EACH (change, &sort->evaluation->history) {
+    while (n_traced <= change->step && step + 1 < sort->acts.n)
+      n_traced += sort->acts.at[++step].step.kind < ESP_N_SORT_STEPS;
+    const EspVertexShapes *shapes = &overlay->vertices[change->instance];
+    esp_figure_cue(figure, latest[change->instance], ESP_LOOK_HIDDEN, step, ESP_NONE);
+    latest[change->instance] = esp_overlay_add_change(overlay, change);
+    esp_figure_reveal(figure, latest[change->instance], step);
+    esp_figure_cue(figure, latest[change->instance], ESP_LOOK_HIDDEN, finished[change->instance], ESP_NONE);
+    esp_figure_cue(figure, shapes->box, ESP_LOOK_OPEN, step, finished[change->instance]);
+    esp_figure_cue(figure, shapes->name, ESP_LOOK_NORMAL, step, finished[change->instance]);
+    esp_figure_focus(figure, shapes->box, step);
   }
 }
 
@@ -170,7 +202,7 @@ static void cue_cycles(const EspOverlay *overlay, const EspSort *sort) {
   guint32 box = overlay->vertices[sort->evaluation->closings.at[sort->cycle].to].box;
   if (box != ESP_NONE)
     figure->home = esp_rect_centre(figure->shapes.at[box].box);
-  list_cycle(overlay, sort->cycle, (EspPoint){figure->bounds.x + figure->bounds.width + LIST_GAP, 0}, &chosen_steps);
+  list_cycle(overlay, sort->cycle, &chosen_steps);
 }
 
 static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **error) {
@@ -183,7 +215,7 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
 
   guint32 *finished = esp_arena_new0(scratch, guint32, evaluation->graph->count), n_lacking = 0;
   for (guint32 step = 1; step < sort->acts.n; step++)
-    if (sort->acts.at[step].n_taken > sort->acts.at[step - 1].n_taken)
+    if (esp_step_finishes(sort->acts.at[step].step))
       finished[sort->acts.at[step].step.subject] = step;
   for (EspInstance instance = 0; instance < evaluation->graph->count; instance++) {
     if (finished[instance] == 0 && !esp_instance_is_token(evaluation->graph, instance))
@@ -191,9 +223,14 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
     n_lacking += evaluation->values[instance].kind == ESP_VALUE_NONE;
     cue_instance(&overlay, instance, finished[instance]);
   }
-  for (guint32 step = 1; step < sort->acts.n; step++)
-    if (sort->acts.at[step].step.kind < ESP_N_SORT_STEPS)
-      cue_act(&overlay, sort->acts.at[step].step, step, finished);
+  cue_history(scratch, &overlay, sort, finished);
+  for (guint32 step = 1; step < sort->acts.n; step++) {
+    EspStep act = sort->acts.at[step].step;
+    if (esp_step_is_move(act))
+      cue_move(&overlay, act, step);
+    else if (act.kind < ESP_SORT_SEED)
+      cue_act(&overlay, act, step, finished);
+  }
   ESP_EACH (finding, &evaluation->findings)
     esp_figure_cue(figure, overlay.vertices[finding->instance].box, ESP_LOOK_ALERT, finished[finding->instance],
                    ESP_NONE);
@@ -201,7 +238,8 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
     cue_cycles(&overlay, sort);
 
   esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_WAITING, _("waiting"));
-  esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_OPEN, _(esp_sort_script(show)->open));
+  if (esp_sort_script(show)->open != NULL)
+    esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_OPEN, _(esp_sort_script(show)->open));
   esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_NORMAL, _("done"));
   if (n_lacking > 0)
     esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_GHOST, _("no value"));
@@ -210,8 +248,8 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
   return TRUE;
 }
 
-static const EspSwitch *const switches[] = {
-    &esp_evaluator_switch, &esp_arrows_switch, &esp_attributes_switch, &esp_empty_switch,
-    &esp_tree_switch,      &cycle_switch,      &esp_fold_switch,       NULL};
-const EspView esp_dependencies_view = {"dependencies", N_("Dependencies"), switches, FALSE, prepare,
+static const EspSwitch *const switches[] = {&esp_evaluator_switch, &esp_arrows_switch,  &esp_attributes_switch,
+                                            &esp_empty_switch,     &esp_tree_switch,    &cycle_switch,
+                                            &esp_fold_switch,      &esp_witness_switch, NULL};
+const EspView esp_dependencies_view = {"dependencies", N_("Dependencies"), switches, ESP_VIEW_ATTRIBUTES, prepare,
                                        draw,           esp_sort_frame};

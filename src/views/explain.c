@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "expr/format.h"
 #include "figure/probe.h"
+#include "views/ladder.h"
 
 enum { LONGEST = 60 };
 
@@ -140,17 +141,60 @@ static void explain_edge(Page *page, EspTag tag) {
   link_instance(page, tag.b, context);
 }
 
-static void explain_cycle(Page *page, EspTag tag) {
-  EspNumbers cycle = esp_evaluation_cycle(page->arena, page->results->evaluation, tag.a);
-  for (guint32 i = 0; i < MIN(cycle.n, ESP_MOST_ROWS); i++) {
-    EspTag edge = {ESP_TAG_EDGE, cycle.at[i], cycle.at[(i + 1) % cycle.n]},
-           equation = esp_equation_tag(page->graph, edge.b);
-    add_row(page, ESP_ROW_TEXT, edge_title(page, edge),
-            words(page, _("%s: %s"), line_of(page, esp_subject_span(page->results, edge, ESP_SOURCE_GRAMMAR)),
-                  equation_title(page, equation)),
-            edge);
+static void add_suspects(Page *page, const EspSuspects *suspects) {
+  const EspGrammar *grammar = page->results->grammar;
+  for (guint32 i = 0; i < MIN(suspects->n, ESP_MOST_ROWS); i++) {
+    EspDependency dependency = suspects->at[i].dependency;
+    if (i == 0 || suspects->at[i].mends != suspects->at[i - 1].mends)
+      add_row(page, ESP_ROW_HEADING,
+              suspects->at[i].mends == ESP_ANSWER_YES  ? _("Taking Out Any of These Mends the Grammar")
+              : suspects->at[i].mends == ESP_ANSWER_NO ? _("These Leave Other Cycles")
+                                                       : _("Undecided"));
+    add_row(page, ESP_ROW_TEXT, esp_word_dependency(page->arena, grammar, dependency),
+            line_of(page, grammar->rules.at[dependency.rule].equations.at[dependency.equation].span),
+            {ESP_TAG_EQUATION, dependency.rule, dependency.equation});
   }
-  esp_explain_more(page->arena, cycle.n - MIN(cycle.n, ESP_MOST_ROWS), &page->rows);
+  add_row(page, ESP_ROW_TEXT, _("Switch one off, to try…"), NULL, {ESP_TAG_TRIAL, ESP_NONE});
+  add_row(page, ESP_ROW_HEADING, _("Round the Cycle"));
+}
+
+static void explain_cycle(Page *page, EspTag tag) {
+  const EspResults *results = page->results;
+  EspCycleRows rows = esp_word_cycle(page->arena, results->evaluation, tag.a);
+  if (results->suspects != NULL && results->verdict->witness != NULL &&
+      results->verdict->witness->tree == results->tree)
+    add_suspects(page, results->suspects);
+  for (guint32 i = 0; i < MIN(rows.n, ESP_MOST_ROWS); i++)
+    add_row(page, ESP_ROW_TEXT, rows.at[i].ends, rows.at[i].source, rows.at[i].edge);
+  esp_explain_more(page->arena, rows.n - MIN(rows.n, ESP_MOST_ROWS), &page->rows);
+}
+
+static void explain_rung(Page *page, EspTag tag) {
+  const EspRung *rung = &page->results->verdict->rungs[tag.a];
+  add_row(page, ESP_ROW_TEXT, rung->reason);
+  ESP_EACH (blamed, &rung->blame)
+    link_equation(page, (EspTag){ESP_TAG_EQUATION, blamed->from, blamed->to});
+}
+
+static void explain_induced(Page *page, EspTag tag) {
+  const EspInduction *test = esp_tag_test(page->results->verdict, tag);
+  EspLinks path = esp_induced_path(page->arena, test, esp_tag_induced(tag)),
+           links = esp_links_unfold(page->arena, test, &path, ESP_MOST_ROWS);
+  link_rule(page, path.at[0].rule);
+  ESP_EACH (link, &links) {
+    const EspRule *rule = &page->results->grammar->rules.at[link->rule];
+    if (link->equation != ESP_NONE)
+      link_equation(page, (EspTag){ESP_TAG_EQUATION, link->rule, link->equation});
+    else
+      add_row(page, ESP_ROW_HEADING,
+              words(page, _("%s → %s, through its subtree:"),
+                    esp_slot_title(page->arena, test->grammar, rule, link->from),
+                    esp_slot_title(page->arena, test->grammar, rule, link->to)));
+    esp_vec_last(&page->rows).text =
+        words(page, "%*s%s", 3 * (int)MIN(link->depth, 8), "", esp_vec_last(&page->rows).text);
+  }
+  if (links.n == ESP_MOST_ROWS)
+    add_row(page, ESP_ROW_TEXT, "…");
 }
 
 /* For a rule its nodes, and for an equation its instances. */
@@ -201,6 +245,12 @@ const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspT
     return edge_title(&page, subject);
   case ESP_TAG_CYCLE:
     return _("A cycle: each is needed by the next");
+  case ESP_TAG_RUNG:
+    return words(&page, _("%s? %s"), esp_word_rung(subject.a),
+                 esp_word_answer(results->verdict->rungs[subject.a].answer));
+  case ESP_TAG_INDUCED:
+    return words(&page, _("%s, by these equations"),
+                 esp_word_induced(arena, esp_tag_test(results->verdict, subject), esp_tag_induced(subject)));
   case ESP_TAG_RULE:
     return words(&page, _("Rule %u: %s"), subject.a + 1, esp_rule_title(arena, &results->grammar->rules.at[subject.a]));
   default:
@@ -210,9 +260,9 @@ const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspT
 
 EspRows esp_explain(EspArena *arena, const EspResults *results, const EspFigure *figure, EspTag subject) {
   static void (*const explainers[])(Page *, EspTag) = {
-      [ESP_TAG_TOKEN] = explain_token,      [ESP_TAG_NODE] = explain_node,   [ESP_TAG_INSTANCE] = explain_instance,
-      [ESP_TAG_EDGE] = explain_edge,        [ESP_TAG_CYCLE] = explain_cycle, [ESP_TAG_RULE] = explain_rule,
-      [ESP_TAG_EQUATION] = explain_equation};
+      [ESP_TAG_TOKEN] = explain_token,       [ESP_TAG_NODE] = explain_node,   [ESP_TAG_INSTANCE] = explain_instance,
+      [ESP_TAG_EDGE] = explain_edge,         [ESP_TAG_CYCLE] = explain_cycle, [ESP_TAG_RULE] = explain_rule,
+      [ESP_TAG_EQUATION] = explain_equation, [ESP_TAG_RUNG] = explain_rung,   [ESP_TAG_INDUCED] = explain_induced};
   Page page = {arena, results, results->evaluation != NULL ? results->evaluation->graph : NULL};
   guint32 step = figure != NULL ? esp_figure_step_of(figure, subject) : ESP_NONE;
   add_row(&page, ESP_ROW_TITLE, esp_explain_briefly(arena, results, subject));

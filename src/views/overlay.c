@@ -5,7 +5,16 @@
 #include <math.h>
 
 enum { MOST_INSTANCES = 60000, LONGEST_VALUE = 12 };
-enum { BOX_HEIGHT = 36, NARROWEST = 34, PADDING = 6, GAP = 6, BETWEEN = 12, BAND = 50, BADGE_HEIGHT = 14 };
+enum {
+  BOX_HEIGHT = 36,
+  BARE_HEIGHT = 26,
+  NARROWEST = 34,
+  PADDING = 6,
+  GAP = 6,
+  BETWEEN = 12,
+  BAND = 50,
+  BADGE_HEIGHT = 14
+};
 
 static const EspChoice directions[] = {
     {"to-use", N_("From a Value to Its Use")}, {"to-need", N_("From a Use to What It Needs")}, {0}};
@@ -26,7 +35,7 @@ static const char *value_text(EspArena *arena, const EspEvaluation *evaluation, 
   const EspEquation *equation = esp_instance_definition(evaluation->graph, instance).equation;
   EspValue value = evaluation->values[instance];
   if (value.kind == ESP_VALUE_NONE)
-    return "?";
+    return evaluation->machine != NULL ? "?" : NULL;
   if (equation != NULL && equation->kind == ESP_STATEMENT_CHECK)
     return value.boolean ? "✓" : "✗";
   return esp_value_brief(arena, value, LONGEST_VALUE);
@@ -46,12 +55,14 @@ static void plan_row(EspOverlay *overlay, guint32 place, const char *const *want
     if (wanted != NULL && !g_strv_contains(wanted, name))
       continue;
     values[instance] = value_text(figure->arena, overlay->evaluation, instance);
-    double width = MAX(esp_figure_measure(figure, ESP_ROLE_NAME, name).x,
-                       esp_figure_measure(figure, ESP_ROLE_VALUE, values[instance]).x);
-    width = ceil(MAX(width + 2 * PADDING, NARROWEST));
+    double width = values[instance] == NULL ? esp_figure_measure(figure, ESP_ROLE_PROSE, name).x
+                                            : MAX(esp_figure_measure(figure, ESP_ROLE_NAME, name).x,
+                                                  esp_figure_measure(figure, ESP_ROLE_VALUE, values[instance]).x);
+    width = ceil(MAX(MAX(width, overlay->widest[instance]) + 2 * PADDING, NARROWEST));
     double *side = i < n_inherited ? &placed->left : &placed->right;
     *side += (*side > overlay->plan.spots.at[place].label_width / 2 ? BETWEEN : GAP) + width;
-    boxes[instance] = (EspRect){i < n_inherited ? -*side : *side - width, -BOX_HEIGHT / 2.0, width, BOX_HEIGHT};
+    boxes[instance] =
+        (EspRect){i < n_inherited ? -*side : *side - width, -overlay->box_height / 2, width, overlay->box_height};
   }
 }
 
@@ -61,7 +72,10 @@ static void draw_box(EspOverlay *overlay, EspInstance instance, EspRect box, con
   EspVertexShapes *shapes = &overlay->vertices[instance];
   EspTag tag = {ESP_TAG_INSTANCE, instance};
   EspPoint centre = esp_rect_centre(box);
-  shapes->box = esp_figure_add_box(figure, esp_instance_role(graph, instance), box, NULL, tag);
+  shapes->box = esp_figure_add_box(figure, esp_instance_role(graph, instance), box,
+                                   value == NULL ? esp_instance_name(graph, instance) : NULL, tag);
+  if (value == NULL)
+    return;
   shapes->name = esp_figure_add_text(figure, ESP_ROLE_NAME, (EspPoint){centre.x, centre.y - 7.5},
                                      esp_instance_name(graph, instance), tag);
   shapes->value = esp_figure_add_text(figure, ESP_ROLE_VALUE, (EspPoint){centre.x, centre.y + 8}, value, tag);
@@ -110,13 +124,19 @@ gboolean esp_overlay_draw(EspOverlay *overlay, EspShow *show, EspFigure *figure,
   *overlay = (EspOverlay){esp_tree_plan(show, figure, graph->tree, most_nodes), evaluation,
                           esp_arena_new0(figure->arena, EspVertexShapes, graph->count)};
   EspTreePlan *plan = &overlay->plan;
+  overlay->box_height = evaluation->machine != NULL ? BOX_HEIGHT : BARE_HEIGHT;
+  overlay->widest = esp_arena_new0(figure->arena, double, graph->count);
+  ESP_EACH (change, &evaluation->history)
+    overlay->widest[change->instance] =
+        MAX(overlay->widest[change->instance],
+            esp_figure_measure(figure, ESP_ROLE_VALUE, esp_value_brief(scratch, change->value, LONGEST_VALUE)).x);
   for (guint32 place = 0; place < plan->places.n; place++) {
     if (plan->spots.at[place].node != ESP_NONE)
       plan_row(overlay, place, (const char *const *)wanted, boxes, values);
     if (!esp_run_spend(show->workspace->run, 256, error))
       return FALSE;
   }
-  if (!esp_tree_plan_draw(plan, BOX_HEIGHT, BAND, ESP_ROLE_FAINT_BRANCH, error))
+  if (!esp_tree_plan_draw(plan, overlay->box_height, BAND, ESP_ROLE_FAINT_BRANCH, error))
     return FALSE;
   for (EspInstance instance = 0; instance < graph->count; instance++) {
     EspPoint anchor = boxes[instance].width > 0 ? esp_tree_plan_anchor(plan, plan->place_of[graph->node[instance]])
@@ -145,4 +165,14 @@ guint32 esp_overlay_arrow(const EspOverlay *overlay, EspInstance needed, EspInst
     if (overlay->plan.figure->shapes.at[shape].tag.a == needed)
       return shape;
   return ESP_NONE;
+}
+
+guint32 esp_overlay_add_change(const EspOverlay *overlay, const EspChange *change) {
+  EspFigure *figure = overlay->plan.figure;
+  guint32 value = overlay->vertices[change->instance].value;
+  if (value == ESP_NONE)
+    return ESP_NONE;
+  return esp_figure_add_text(figure, ESP_ROLE_VALUE, esp_rect_centre(figure->shapes.at[value].box),
+                             esp_value_brief(figure->arena, change->value, LONGEST_VALUE),
+                             figure->shapes.at[value].tag);
 }

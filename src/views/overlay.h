@@ -12,14 +12,18 @@ typedef struct {
   guint32 first_arrow, n_arrows; /* those of its arguments, which follow each other */
 } EspVertexShapes;
 
-typedef struct {
+typedef struct EspOverlay {
   EspTreePlan plan;
   const EspEvaluation *evaluation;
   EspVertexShapes *vertices; /* per instance */
+  double *widest;            /* per instance, of the values that it had on the way to a fixed point */
+  double box_height;         /* lower if there are no values to show */
 } EspOverlay;
 
 gboolean esp_overlay_draw(EspOverlay *overlay, EspShow *show, EspFigure *figure, const EspEvaluation *evaluation,
                           GError **error);
+/* Adds, where the value stands, one that the instance had earlier. Returns the shape, or ESP_NONE. */
+guint32 esp_overlay_add_change(const EspOverlay *overlay, const EspChange *change);
 /* The shape of the edge, or ESP_NONE. */
 guint32 esp_overlay_arrow(const EspOverlay *overlay, EspInstance needed, EspInstance user);
 EspRole esp_instance_role(const EspGraph *graph, EspInstance instance);

@@ -66,5 +66,5 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
   frame->spans[ESP_SOURCE_PROGRAM] = rejection->span;
 }
 
-const EspView esp_rejection_view = {"rejection", N_("Rejection"), (const EspSwitch *const[]){NULL}, TRUE, prepare,
-                                    draw,        make_frame};
+const EspView esp_rejection_view = {
+    "rejection", N_("Rejection"), (const EspSwitch *const[]){NULL}, ESP_VIEW_REJECTION, prepare, draw, make_frame};

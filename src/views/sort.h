@@ -2,13 +2,14 @@
  * outcome. dependencies.c draws it, and sortwords.c words it. */
 #pragma once
 
+#include "views/listing.h"
 #include "views/overlay.h"
 
 enum { ESP_ACT_START = ESP_N_SORT_STEPS, ESP_ACT_CYCLE /* the subject is its number */, ESP_ACT_RESULT, ESP_N_ACTS };
 
 typedef struct {
   EspStep step;
-  guint32 n_computed, n_queued, n_taken; /* so far, this step included */
+  guint32 n_computed, n_queued, n_taken, n_rounds; /* so far, this step included */
 } EspAct;
 
 typedef struct {
@@ -16,15 +17,28 @@ typedef struct {
   ESP_VEC(EspAct) acts; /* one per step, from 0 */
   EspNumbers queue;     /* all that ever joined it */
   guint32 cycle;        /* the chosen one, or ESP_NONE */
+  EspListing listing;   /* if the evaluator has a plan */
 } EspSort;
+
+typedef enum { ESP_MEMORY_STACK, ESP_MEMORY_QUEUE, ESP_MEMORY_PATH, ESP_MEMORY_CALLS } EspMemory;
 
 /* How an evaluator is told. */
 typedef struct {
   const char *id;                        /* the evaluator's */
   const char *pseudocode, *start, *open; /* the first caption; what a heavy outline means */
   guint8 lines[ESP_N_ACTS];              /* from 1; 0 for none */
-  gboolean has_queue;
+  EspMemory memory;                      /* with a path or calls, the pseudocode is the grammar's own plan */
+  gboolean asks;                         /* it speaks of calls and a memo, not of marks */
 } EspSortScript;
 
 const EspSortScript *esp_sort_script(const EspShow *show);
 void esp_sort_frame(const EspShow *show, guint32 step, EspArena *arena, EspFrame *frame);
+/* walkwords.c. Gives the line and the path, and the caption of a move. */
+void esp_walk_frame(const EspShow *show, EspStep step, EspArena *arena, EspFrame *frame);
+
+static inline gboolean esp_step_is_move(EspStep step) {
+  return step.kind == ESP_SORT_ENTER || step.kind == ESP_SORT_LEAVE || step.kind == ESP_SORT_MATCH;
+}
+static inline gboolean esp_step_finishes(EspStep step) {
+  return step.kind == ESP_SORT_COMPUTE || step.kind == ESP_SORT_FAULT || step.kind == ESP_SORT_BLOCK;
+}

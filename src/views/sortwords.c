@@ -40,14 +40,39 @@ static const EspSortScript scripts[] = {
       [ESP_SORT_READY] = 5,
       [ESP_SORT_STUCK] = 6,
       [ESP_ACT_CYCLE] = 6},
-     TRUE},
+     ESP_MEMORY_QUEUE},
+    {"demand",
+     N_("ask for each result, then for the rest\n"
+        "value(v):\n"
+        "  if v is in the memo: return it\n"
+        "  if v is being computed: a cycle!\n"
+        "  run v’s equation, which calls\n"
+        "    value(u) for each u that it names\n"
+        "  put the result in the memo"),
+     N_("The memo is empty. Nothing is computed until it is asked for."),
+     N_("being computed"),
+     {[ESP_ACT_START] = 1,
+      [ESP_SORT_KNOWN] = 3,
+      [ESP_SORT_CYCLE] = 4,
+      [ESP_ACT_CYCLE] = 4,
+      [ESP_SORT_OPEN] = 6,
+      [ESP_SORT_COMPUTE] = 7,
+      [ESP_SORT_FAULT] = 7,
+      [ESP_SORT_BLOCK] = 7},
+     .asks = TRUE},
+    {"visits", NULL, N_("The walk follows each rule’s visit sequence, and never looks at the graph."),
+     .memory = ESP_MEMORY_PATH},
+    {"descent", NULL,
+     N_("Each nonterminal is a procedure: it is given what it inherits, and returns what it synthesizes."),
+     .memory = ESP_MEMORY_CALLS},
     {0},
 };
 
 static const char *const kinds[ESP_N_ACTS] = {
     [ESP_SORT_OPEN] = "open",   [ESP_SORT_KNOWN] = "known",     [ESP_SORT_CYCLE] = "close",  [ESP_SORT_READY] = "ready",
     [ESP_SORT_STUCK] = "stuck", [ESP_SORT_COMPUTE] = "compute", [ESP_SORT_FAULT] = "fault",  [ESP_SORT_BLOCK] = "block",
-    [ESP_ACT_START] = "start",  [ESP_ACT_CYCLE] = "cycle",      [ESP_ACT_RESULT] = "result",
+    [ESP_ACT_START] = "start",  [ESP_ACT_CYCLE] = "cycle",      [ESP_ACT_RESULT] = "result", [ESP_SORT_SEED] = "seed",
+    [ESP_SORT_ROUND] = "round", [ESP_SORT_ENTER] = "enter",     [ESP_SORT_LEAVE] = "leave",  [ESP_SORT_MATCH] = "match",
 };
 
 const EspSortScript *esp_sort_script(const EspShow *show) {
@@ -77,10 +102,9 @@ static const char *word_result(EspArena *arena, const EspSort *sort) {
   if (sort->cycle != ESP_NONE)
     return esp_arena_printf(arena, _("No order exists. %s"), word_cycle(arena, evaluation, sort->cycle));
   if (n_findings > 0)
-    return esp_arena_printf(arena,
-                            ngettext("The sort is finished, with %u error: %s",
-                                     "The sort is finished, with %u errors. The first: %s", n_findings),
-                            n_findings, evaluation->findings.at[0].message);
+    return esp_arena_printf(
+        arena, ngettext("Finished, with %u error: %s", "Finished, with %u errors. The first: %s", n_findings),
+        n_findings, evaluation->findings.at[0].message);
   g_autoptr(GString) values = g_string_new(NULL);
   for (EspInstance i = 0; i < MIN(graph->first[1], MOST_NAMED) && esp_instance_attribute(graph, i) != NULL; i++)
     g_string_append_printf(values, "%s%s = %s", i > 0 ? ", " : "", esp_instance_title(arena, graph, i),
@@ -92,12 +116,18 @@ static const char *word_result(EspArena *arena, const EspSort *sort) {
 }
 
 /* A step about an edge names both ends as the edge's own rule does. */
-static const char *word_edge(EspArena *arena, const EspGraph *graph, guint32 kind, EspTag edge) {
+static const char *word_edge(EspArena *arena, const EspGraph *graph, guint32 kind, gboolean asks, EspTag edge) {
   guint32 context = esp_instance_definition(graph, edge.b).node;
   const char *needed = esp_word_instance(arena, graph, edge.a, context),
              *user = esp_word_instance(arena, graph, edge.b, context);
   if (kind == ESP_SORT_READY)
     return esp_arena_printf(arena, _("%s was waiting only for %s, and joins the queue."), user, needed);
+  if (asks && !esp_instance_is_token(graph, edge.a))
+    return esp_arena_printf(arena,
+                            kind == ESP_SORT_OPEN    ? _("%s asks for %s, which is not in the memo.")
+                            : kind == ESP_SORT_KNOWN ? _("%s asks for %s, and gets it from the memo.")
+                                                     : _("%s asks for %s, which is still being computed: a cycle."),
+                            user, needed);
   if (kind == ESP_SORT_CYCLE)
     return esp_arena_printf(arena, _("%s is still open, and %s needs it: a cycle."), needed, user);
   if (kind == ESP_SORT_OPEN)
@@ -108,7 +138,32 @@ static const char *word_edge(EspArena *arena, const EspGraph *graph, guint32 kin
                           user, needed);
 }
 
-static void word_act(const EspSort *sort, EspStep step, EspArena *arena, EspFrame *frame) {
+static const char *word_round(EspArena *arena, const EspEvaluation *evaluation, const EspAct *act) {
+  const EspRelation *members = &evaluation->knots->members;
+  guint32 n = members->first[act->step.subject + 1] - members->first[act->step.subject];
+  if (act->step.kind == ESP_SORT_SEED)
+    return esp_arena_printf(
+        arena,
+        ngettext("%u instance needs itself, as %%circular allows. It gets its first value.",
+                 "%u instances need each other, as %%circular allows. The circular ones get their first values.", n),
+        n);
+  if (act->step.cause == 0)
+    return esp_arena_printf(arena, _("Round %u changes nothing: this is the fixed point."), act->n_rounds);
+  return esp_arena_printf(arena,
+                          ngettext("Round %u recomputes them, and %u value changes.",
+                                   "Round %u recomputes them, and %u values change.", act->step.cause),
+                          act->n_rounds, act->step.cause);
+}
+
+static gboolean is_edge(const EspGraph *graph, EspInstance needed, EspInstance user) {
+  guint32 i = 0;
+  while (esp_instance_argument(graph, user, i) != ESP_NONE && esp_instance_argument(graph, user, i) != needed)
+    i++;
+  return esp_instance_argument(graph, user, i) != ESP_NONE;
+}
+
+static void word_act(const EspSort *sort, const EspAct *act, gboolean asks, EspArena *arena, EspFrame *frame) {
+  EspStep step = act->step;
   const EspEvaluation *evaluation = sort->evaluation;
   const EspGraph *graph = evaluation->graph;
   frame->subject = (EspTag){ESP_TAG_INSTANCE, step.subject};
@@ -122,6 +177,11 @@ static void word_act(const EspSort *sort, EspStep step, EspArena *arena, EspFram
     frame->caption = esp_word_working(arena, evaluation, step.subject);
   } else if (step.kind == ESP_SORT_FAULT || step.kind == ESP_SORT_BLOCK) {
     frame->caption = esp_word_lack(arena, evaluation, step.subject);
+  } else if (step.kind == ESP_SORT_SEED || step.kind == ESP_SORT_ROUND) {
+    frame->caption = word_round(arena, evaluation, act);
+  } else if (step.kind == ESP_SORT_READY && step.cause != ESP_NONE && !is_edge(graph, step.cause, step.subject)) {
+    frame->caption = esp_arena_printf(arena, _("%s waits no longer, and joins the queue."),
+                                      esp_instance_title(arena, graph, step.subject));
   } else if (step.kind == ESP_SORT_STUCK) {
     frame->caption =
         esp_arena_printf(arena,
@@ -129,15 +189,15 @@ static void word_act(const EspSort *sort, EspStep step, EspArena *arena, EspFram
                                   "The queue is empty, but %u instances still wait: there is a cycle.", step.cause),
                          step.cause);
   } else if (step.cause == ESP_NONE) {
-    frame->caption =
-        esp_arena_printf(arena,
-                         step.kind == ESP_SORT_READY ? _("%s waits for nothing, and joins the queue.")
-                                                     : _("%s has no mark yet. Visit it, and mark it open."),
-                         esp_instance_title(arena, graph, step.subject));
+    frame->caption = esp_arena_printf(arena,
+                                      step.kind == ESP_SORT_READY ? _("%s waits for nothing, and joins the queue.")
+                                      : asks                      ? _("Ask for %s.")
+                                             : _("%s has no mark yet. Visit it, and mark it open."),
+                                      esp_instance_title(arena, graph, step.subject));
   } else {
     frame->subject = step.kind == ESP_SORT_READY ? (EspTag){ESP_TAG_EDGE, step.cause, step.subject}
                                                  : (EspTag){ESP_TAG_EDGE, step.subject, step.cause};
-    frame->caption = word_edge(arena, graph, step.kind, frame->subject);
+    frame->caption = word_edge(arena, graph, step.kind, asks, frame->subject);
   }
 }
 
@@ -149,17 +209,19 @@ static void add_instance(EspArena *arena, EspStrip *strip, const EspGraph *graph
 static EspInstance top_of_stack(const EspEvaluation *evaluation, EspStep step) {
   switch (step.kind) {
   case ESP_SORT_OPEN:
-    return step.subject;
+  case ESP_SORT_SEED:
+  case ESP_SORT_ROUND:
+    return esp_evaluation_leader(evaluation, step.subject);
   case ESP_SORT_KNOWN:
   case ESP_SORT_CYCLE:
-    return step.cause;
+    return esp_evaluation_leader(evaluation, step.cause);
   case ESP_ACT_CYCLE:
     return evaluation->closings.at[step.subject].from;
   case ESP_ACT_START:
   case ESP_ACT_RESULT:
     return ESP_NONE;
   default:
-    return evaluation->caller[step.subject];
+    return evaluation->caller[esp_evaluation_leader(evaluation, step.subject)];
   }
 }
 
@@ -184,15 +246,18 @@ void esp_sort_frame(const EspShow *show, guint32 step, EspArena *arena, EspFrame
   const EspSortScript *script = esp_sort_script(show);
   const EspAct *act = &sort->acts.at[step];
   gboolean first_queued = act->step.kind == ESP_SORT_READY && act->step.cause == ESP_NONE;
+  gboolean iterates = act->step.kind == ESP_SORT_SEED || act->step.kind == ESP_SORT_ROUND;
   frame->kind = kinds[act->step.kind];
-  frame->line = (guint32)script->lines[first_queued ? ESP_ACT_START : act->step.kind] - 1;
+  frame->line = (guint32)script->lines[first_queued ? ESP_ACT_START : iterates ? ESP_SORT_COMPUTE : act->step.kind] - 1;
   if (step == 0)
     frame->caption = _(script->start);
-  else
-    word_act(sort, act->step, arena, frame);
+  else if (!esp_step_is_move(act->step))
+    word_act(sort, act, script->asks, arena, frame);
 
   EspStrip *pending = &frame->strips[0], *order = &frame->strips[1];
-  if (script->has_queue) {
+  if (script->pseudocode == NULL) {
+    esp_walk_frame(show, act->step, arena, frame);
+  } else if (script->memory == ESP_MEMORY_QUEUE) {
     pending->title = _("Queue");
     for (guint32 i = act->n_taken; i < MIN(act->n_queued, act->n_taken + ESP_MOST_CHIPS); i++)
       add_instance(arena, pending, evaluation->graph, sort->queue.at[i], ESP_LOOK_OPEN);

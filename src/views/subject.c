@@ -2,7 +2,8 @@
 
 EspResults esp_results(const EspWorkspace *workspace) {
   return (EspResults){workspace->stages[ESP_STAGE_GRAMMAR].result, workspace->stages[ESP_STAGE_TOKENS].result,
-                      workspace->stages[ESP_STAGE_TREE].result, workspace->stages[ESP_STAGE_EVALUATION].result};
+                      workspace->stages[ESP_STAGE_TREE].result,    workspace->stages[ESP_STAGE_EVALUATION].result,
+                      workspace->stages[ESP_STAGE_VERDICT].result, workspace->stages[ESP_STAGE_SUSPECTS].result};
 }
 
 EspTag esp_node_tag(const EspTree *tree, guint32 node) {
@@ -16,6 +17,12 @@ EspTag esp_equation_tag(const EspGraph *graph, EspInstance instance) {
     return (EspTag){0};
   return (EspTag){ESP_TAG_EQUATION, definition.rule - graph->tree->grammar->rules.at,
                   definition.equation - definition.rule->equations.at};
+}
+
+static gboolean induced_exists(const EspInduction *test, EspInduced edge) {
+  const EspMatrix *edges =
+      test != NULL && edge.summary < test->summaries.n ? &test->summaries.at[edge.summary].edges : NULL;
+  return edges != NULL && MAX(edge.from, edge.to) < edges->n && esp_matrix_has(edges, edge.from, edge.to);
 }
 
 gboolean esp_subject_exists(const EspResults *results, EspTag tag) {
@@ -32,6 +39,10 @@ gboolean esp_subject_exists(const EspResults *results, EspTag tag) {
            esp_equation_tag(evaluation->graph, tag.b).kind != ESP_TAG_NONE;
   case ESP_TAG_CYCLE:
     return evaluation != NULL && tag.a < evaluation->closings.n;
+  case ESP_TAG_RUNG:
+    return results->verdict != NULL;
+  case ESP_TAG_INDUCED:
+    return results->verdict != NULL && induced_exists(esp_tag_test(results->verdict, tag), esp_tag_induced(tag));
   case ESP_TAG_RULE:
   case ESP_TAG_EQUATION:
     return results->grammar != NULL && tag.a < results->grammar->rules.n &&
@@ -50,7 +61,10 @@ static EspSpan grammar_span(const EspResults *results, EspTag tag) {
     tag = esp_equation_tag(results->evaluation->graph, tag.kind == ESP_TAG_EDGE ? tag.b : tag.a);
   if (tag.kind == ESP_TAG_TOKEN)
     return esp_symbol(results->grammar, results->tokens->list.at[tag.a].terminal)->span;
-  if (tag.kind == ESP_TAG_NONE)
+  if (tag.kind == ESP_TAG_RUNG && results->verdict->rungs[tag.a].blame.n > 0)
+    tag = (EspTag){ESP_TAG_EQUATION, results->verdict->rungs[tag.a].blame.at[0].from,
+                   results->verdict->rungs[tag.a].blame.at[0].to};
+  if (tag.kind != ESP_TAG_RULE && tag.kind != ESP_TAG_EQUATION)
     return ESP_NO_SPAN;
   const EspRule *rule = &results->grammar->rules.at[tag.a];
   return tag.kind == ESP_TAG_RULE ? rule->span : rule->equations.at[tag.b].span;

@@ -14,7 +14,12 @@ typedef enum {
   ESP_TAG_CYCLE,    /* a, among those of the evaluation */
   ESP_TAG_RULE,     /* a */
   ESP_TAG_EQUATION, /* b of rule a */
-  ESP_TAG_STEP,     /* a; only as a link */
+  ESP_TAG_RUNG,     /* a, of the ladder */
+  ESP_TAG_INDUCED,  /* see esp_induced_tag */
+  /* The rest are only links. */
+  ESP_TAG_STEP, /* a */
+  ESP_TAG_WITNESS,
+  ESP_TAG_TRIAL, /* switches off suspect a, or none */
 } EspTagKind;
 
 typedef struct {
@@ -22,6 +27,8 @@ typedef struct {
   const EspTokens *tokens;
   const EspTree *tree;
   const EspEvaluation *evaluation;
+  const EspVerdict *verdict;
+  const EspSuspects *suspects;
 } EspResults;
 
 EspResults esp_results(const EspWorkspace *workspace);
@@ -29,6 +36,13 @@ EspResults esp_results(const EspWorkspace *workspace);
 EspTag esp_node_tag(const EspTree *tree, guint32 node);
 /* The equation that defines an instance, or nothing. */
 EspTag esp_equation_tag(const EspGraph *graph, EspInstance instance);
+static inline EspTag esp_induced_tag(const EspInduction *test, EspInduced edge) {
+  return (EspTag){ESP_TAG_INDUCED, 2 * edge.summary + test->exact, edge.from << 16 | edge.to};
+}
+static inline EspInduced esp_tag_induced(EspTag tag) { return (EspInduced){tag.a / 2, tag.b >> 16, tag.b & 0xffff}; }
+static inline const EspInduction *esp_tag_test(const EspVerdict *verdict, EspTag tag) {
+  return tag.a % 2 != 0 ? verdict->exact : verdict->strong;
+}
 /* Whether the tag stands for something in these results. The rest of this file takes only such tags. */
 gboolean esp_subject_exists(const EspResults *results, EspTag tag);
 /* Where the subject is in the grammar or in the program; or ESP_NO_SPAN. */

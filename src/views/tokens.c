@@ -80,5 +80,5 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
   }
 }
 
-const EspView esp_tokens_view = {"tokens", N_("Tokens"), (const EspSwitch *const[]){NULL}, FALSE, prepare,
+const EspView esp_tokens_view = {"tokens", N_("Tokens"), (const EspSwitch *const[]){NULL}, 0, prepare,
                                  draw,     make_frame};

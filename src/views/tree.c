@@ -146,6 +146,6 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
                                     esp_show_rule(show, arena, esp_tree_rule(tree, node)));
 }
 
-static const EspSwitch *const switches[] = {&derivation_switch, &esp_empty_switch, &esp_tree_switch, &esp_fold_switch,
-                                            NULL};
-const EspView esp_tree_view = {"tree", N_("Parse Tree"), switches, TRUE, prepare, draw, make_frame};
+static const EspSwitch *const switches[] = {&derivation_switch, &esp_empty_switch,   &esp_tree_switch,
+                                            &esp_fold_switch,   &esp_witness_switch, NULL};
+const EspView esp_tree_view = {"tree", N_("Parse Tree"), switches, ESP_VIEW_REJECTION, prepare, draw, make_frame};

@@ -13,7 +13,7 @@ const EspTree *esp_show_tree(EspShow *show, GError **error) {
   if (count == NULL)
     return NULL;
   guint64 page = workspace->options.tree, n_pages = esp_workspace_census(workspace, NULL)->count;
-  if (n_pages > 1)
+  if (n_pages > 1 && esp_workspace_witness(workspace) == NULL)
     esp_vec_push(show->arena, &show->pagers,
                  (EspPager){esp_tree_switch.id,
                             esp_arena_printf(show->arena, _("tree %llu of %s"), (unsigned long long)page + 1, count),
@@ -62,16 +62,21 @@ static void add_spot(EspTreePlan *plan, guint32 node, guint32 parent, const char
 /* The class of a token whose text does not say it, or NULL. */
 static const char *class_of(const EspTreePlan *plan, const EspSpot *spot) {
   const EspSymbolInfo *symbol = esp_symbol(plan->tree->grammar, esp_tree_node(plan->tree, spot->node)->symbol);
-  return symbol->pattern != NULL && !g_str_equal(spot->text, symbol->title) ? symbol->title : NULL;
+  return plan->tree->tokens != NULL && symbol->pattern != NULL && !g_str_equal(spot->text, symbol->title)
+             ? symbol->title
+             : NULL;
 }
 
 static void plan_node(EspTreePlan *plan, guint32 node) {
   const EspTree *tree = plan->tree;
   const EspNode *at = esp_tree_node(tree, node);
   EspFigure *figure = plan->figure;
-  gboolean is_token = at->rule == ESP_NONE;
-  const char *text = is_token ? esp_token_title(figure->arena, tree->tokens, at->first, LONGEST_TOKEN)
-                              : esp_symbol(tree->grammar, at->symbol)->title;
+  gboolean is_token = esp_is_terminal(tree->grammar, at->symbol);
+  const char *text = is_token && tree->tokens != NULL
+                         ? esp_token_title(figure->arena, tree->tokens, at->first, LONGEST_TOKEN)
+                         : esp_symbol(tree->grammar, at->symbol)->title;
+  if (tree->tokens == NULL) /* a sketch names its nodes as the equations do */
+    text = node > 0 ? esp_tree_rule(tree, at->parent)->titles[at->position] : esp_tree_rule(tree, node)->titles[0];
   const char *note = class_of(plan, &(EspSpot){node, text});
   double width = esp_figure_measure(figure, is_token ? ESP_ROLE_TERMINAL : ESP_ROLE_SYMBOL, text).x;
   width = MAX(width, note != NULL ? esp_figure_measure(figure, ESP_ROLE_NOTE, note).x : 0);
@@ -85,7 +90,7 @@ static void plan_node(EspTreePlan *plan, guint32 node) {
                                  : esp_show_empty(plan->show);
     width = esp_figure_measure(figure, ESP_ROLE_VALUE, text).x;
     add_spot(plan, ESP_NONE, plan->place_of[node], text, width, MAX(width, FOLD_WIDTH));
-  } else if (!is_token && at->after == node + 1) {
+  } else if (at->rule != ESP_NONE && at->after == node + 1) {
     width = esp_figure_measure(figure, ESP_ROLE_SYMBOL, esp_show_empty(plan->show)).x;
     add_spot(plan, ESP_NONE, plan->place_of[node], esp_show_empty(plan->show), width, width);
   }
@@ -140,8 +145,11 @@ static void draw_label(EspTreePlan *plan, guint32 place) {
     return;
   }
   EspTag tag = esp_node_tag(plan->tree, spot->node);
-  spot->label = esp_figure_add_text(plan->figure, tag.kind == ESP_TAG_TOKEN ? ESP_ROLE_TERMINAL : ESP_ROLE_SYMBOL, at,
-                                    spot->text, tag);
+  spot->label = esp_figure_add_text(plan->figure,
+                                    esp_is_terminal(plan->tree->grammar, esp_tree_node(plan->tree, spot->node)->symbol)
+                                        ? ESP_ROLE_TERMINAL
+                                        : ESP_ROLE_SYMBOL,
+                                    at, spot->text, tag);
   if (class_of(plan, spot) != NULL)
     spot->note =
         esp_figure_add_text(plan->figure, ESP_ROLE_NOTE, (EspPoint){at.x, at.y + NOTE_DROP}, class_of(plan, spot), tag);

@@ -3,14 +3,25 @@
 #include "base/table.h"
 #include "figure/typesetter.h"
 
-const EspView *const esp_views[] = {&esp_tokens_view, &esp_tree_view, &esp_dependencies_view, NULL};
+const EspView *const esp_views[] = {&esp_tokens_view,      &esp_tree_view,   &esp_dependencies_view,
+                                    &esp_circularity_view, &esp_visits_view, NULL};
 
 static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};
 
-const EspSwitch esp_tree_switch = {"tree", N_("Tree"), ESP_SWITCH_PAGE};
-const EspSwitch esp_fold_switch = {"fold", N_("Folded Subtrees"), ESP_SWITCH_FOLD, .keeps_steps = TRUE};
+static void choose_tree(EspOptions *options, const char *value) {
+  options->tree = g_ascii_strtoull(value, NULL, 10) - 1;
+}
+static void choose_evaluator(EspOptions *options, const char *value) {
+  options->evaluator = ESP_TABLE_FIND(esp_evaluators, "", value, NULL);
+}
+static void choose_witness(EspOptions *options, const char *value) { options->witness = g_str_equal(value, "yes"); }
+
+const EspSwitch esp_witness_switch = {"witness", N_("Witness"), ESP_SWITCH_FLAG, .apply = choose_witness};
+const EspSwitch esp_tree_switch = {"tree", N_("Tree"), ESP_SWITCH_PAGE, .apply = choose_tree};
+const EspSwitch esp_fold_switch = {"fold", N_("Folded Subtrees"), ESP_SWITCH_NUMBERS, .keeps_steps = TRUE};
 const EspSwitch esp_empty_switch = {"empty", N_("Empty String"), ESP_CHOICES(empties), .keeps_steps = TRUE};
-const EspSwitch esp_evaluator_switch = {"evaluator", N_("Evaluator"), ESP_CHOICES(esp_evaluators)};
+const EspSwitch esp_evaluator_switch = {"evaluator", N_("Evaluator"), ESP_CHOICES(esp_evaluators),
+                                        .apply = choose_evaluator};
 
 const EspView *esp_view_find(const char *id, GError **error) {
   EspChoice names[G_N_ELEMENTS(esp_views)] = {0};
@@ -51,6 +62,25 @@ const char *esp_show_rule(const EspShow *show, EspArena *arena, const EspRule *r
                           : esp_arena_printf(arena, "%s → %s", rule->titles[0], esp_show_empty(show));
 }
 
+gboolean esp_show_needs_equations(const EspGrammar *grammar, GError **error) {
+  return grammar->has_equations ||
+         esp_fail(error, ESP_ERROR_INAPPLICABLE,
+                  _("This grammar has no equations, so nothing depends on anything. Add some after a rule, as in “E -> "
+                    "E1 + T { E.val = E1.val + T.val }”, or look at the parse tree"));
+}
+
+EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag link) {
+  const EspWitness *witness = results->verdict != NULL ? results->verdict->witness : NULL;
+  if (link.kind == ESP_TAG_WITNESS && witness != NULL)
+    return (EspRequest){
+        &esp_dependencies_view, &esp_witness_switch, "yes", witness->tree->tokens->source->text, {ESP_TAG_CYCLE}};
+  if (link.kind == ESP_TAG_WITNESS || results->suspects == NULL || link.a >= results->suspects->n)
+    return (EspRequest){&esp_circularity_view, &esp_off_switch, ""};
+  EspDependency off = results->suspects->at[link.a].dependency;
+  return (EspRequest){&esp_circularity_view, &esp_off_switch,
+                      esp_arena_printf(arena, "%u,%u,%u", off.rule + 1, off.equation + 1, off.slot + 1)};
+}
+
 static gboolean take_setting(EspShow *show, const EspSwitch *option, const char *value, GError **error) {
   if (value == NULL)
     return TRUE;
@@ -59,14 +89,15 @@ static gboolean take_setting(EspShow *show, const EspSwitch *option, const char 
     return FALSE;
   if (option->kind == ESP_SWITCH_PAGE && !g_ascii_string_to_unsigned(value, 10, 1, G_MAXINT64, NULL, NULL))
     return esp_fail(error, ESP_ERROR_USAGE, _("The switch “%s” takes a number from 1, not “%s”"), option->id, value);
-  if (option->kind == ESP_SWITCH_FOLD && value[strspn(value, "0123456789, ")] != '\0')
+  if (option->kind == ESP_SWITCH_NUMBERS && value[strspn(value, "0123456789, ")] != '\0')
     return esp_fail(error, ESP_ERROR_USAGE, _("The switch “%s” takes numbers parted by commas, not “%s”"), option->id,
                     value);
+  if (option->kind == ESP_SWITCH_FLAG &&
+      ESP_TABLE_FIND(((const EspChoice[]){{"no"}, {"yes"}, {0}}), option->id, value, error) == NULL)
+    return FALSE;
   g_hash_table_insert(show->settings, (char *)option->id, esp_arena_strdup(show->arena, value));
-  if (option == &esp_tree_switch)
-    show->workspace->options.tree = esp_show_page(show, option);
-  if (option == &esp_evaluator_switch)
-    show->workspace->options.evaluator = ESP_TABLE_FIND(esp_evaluators, "", value, NULL);
+  if (option->apply != NULL)
+    option->apply(&show->workspace->options, value);
   return TRUE;
 }
 
@@ -79,6 +110,7 @@ EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *
     if (!take_setting(show, *option, g_hash_table_lookup(settings, (*option)->id), error))
       return NULL;
   workspace->options.traced = TRUE;
+  workspace->options.lenient = (view->flags & ESP_VIEW_LENIENT) != 0;
   workspace->options.parse.recognize = FALSE;
   esp_vec_push(arena, &show->scenes, (EspScene){0});
 
@@ -90,7 +122,7 @@ EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *
     return NULL;
   }
   show->view = &esp_rejection_view;
-  show->stand_in = !view->shows_rejection;
+  show->stand_in = (view->flags & ESP_VIEW_REJECTION) == 0;
   return show->view->prepare(show, error) ? show : NULL;
 }
 

@@ -12,8 +12,10 @@ typedef struct {
 typedef enum {
   ESP_SWITCH_CHOICE, /* the first is the default; the window remembers it */
   ESP_SWITCH_TEXT,
-  ESP_SWITCH_PAGE, /* a number from 1; the show says how many there are */
-  ESP_SWITCH_FOLD, /* the numbers of tree nodes, parted by commas */
+  /* The rest are about the texts as they stand, and the window drops them at an edit. */
+  ESP_SWITCH_PAGE,    /* a number from 1; the show says how many there are */
+  ESP_SWITCH_NUMBERS, /* parted by commas */
+  ESP_SWITCH_FLAG,    /* yes or no */
 } EspSwitchKind;
 
 typedef struct {
@@ -21,7 +23,8 @@ typedef struct {
   EspSwitchKind kind;
   const void *choices; /* a table whose rows start like an EspChoice */
   gsize row_size;
-  gboolean keeps_steps; /* it changes only how they are drawn */
+  gboolean keeps_steps;                                  /* it changes only how they are drawn */
+  void (*apply)(EspOptions *options, const char *value); /* if it sets an option of the workspace */
 } EspSwitch;
 
 #define ESP_CHOICES(table) ESP_SWITCH_CHOICE, (table), sizeof(table)[0]
@@ -87,10 +90,16 @@ typedef struct {
   void *data;
 } EspShow;
 
+enum {
+  ESP_VIEW_REJECTION = 1,  /* a rejection is its own subject, not a stand-in */
+  ESP_VIEW_ATTRIBUTES = 2, /* so a circular grammar is worth a banner */
+  ESP_VIEW_LENIENT = 4,    /* it puts up with equations that are left out */
+};
+
 struct EspView {
   const char *id, *title;
   const EspSwitch *const *switches; /* up to a NULL */
-  gboolean shows_rejection;         /* as its own subject, not as a stand-in */
+  guint flags;
   /* Runs the algorithm, and sets the steps. There is one scene unless it adds more. */
   gboolean (*prepare)(EspShow *show, GError **error);
   gboolean (*draw)(EspShow *show, guint32 scene, EspFigure *figure, GError **error);
@@ -115,9 +124,23 @@ const char *const *esp_show_page_lines(const EspShow *show, guint32 step, EspAre
 /* The nearest milestone after the step, or before it; else the end or the start. */
 guint32 esp_show_milestone(const EspShow *show, guint32 step, gboolean forward);
 
+/* What a link of kind ESP_TAG_WITNESS or ESP_TAG_TRIAL asks the window to do. */
+typedef struct {
+  const EspView *view;
+  const EspSwitch *option;
+  const char *value;
+  const char *program; /* to take the place of the user's, or NULL */
+  EspTag selection;
+} EspRequest;
+EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag link);
+
 /* For the views themselves. */
-extern const EspView esp_tokens_view, esp_tree_view, esp_dependencies_view, esp_rejection_view;
-extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch, esp_attributes_switch;
+extern const EspView esp_tokens_view, esp_tree_view, esp_dependencies_view, esp_circularity_view, esp_visits_view,
+    esp_rejection_view;
+extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch, esp_attributes_switch,
+    esp_witness_switch, esp_off_switch;
+/* Fails with ESP_ERROR_INAPPLICABLE if the grammar has none. */
+gboolean esp_show_needs_equations(const EspGrammar *grammar, GError **error);
 const char *esp_show_setting(const EspShow *show, const EspSwitch *option); /* or its default, or "" */
 guint64 esp_show_page(const EspShow *show, const EspSwitch *option);        /* from 0 */
 const char *esp_show_empty(const EspShow *show);                            /* ε or λ */

@@ -87,7 +87,11 @@ const char *esp_word_lack(EspArena *arena, const EspEvaluation *evaluation, EspI
   const EspGraph *graph = evaluation->graph;
   guint32 context = esp_instance_definition(graph, instance).node;
   const char *title = esp_word_instance(arena, graph, instance, context);
-  for (guint32 i = 0, needed; (needed = esp_instance_argument(graph, instance, i)) != ESP_NONE; i++)
+  if (evaluation->machine == NULL)
+    return esp_arena_printf(arena, _("%s is not computed, since some equations are left out."), title);
+  /* A fault in a knot takes back the values of its own arguments. */
+  gboolean knotted = evaluation->knots != NULL && esp_evaluation_finding(evaluation, instance) != NULL;
+  for (guint32 i = 0, needed; !knotted && (needed = esp_instance_argument(graph, instance, i)) != ESP_NONE; i++)
     if (evaluation->values[needed].kind == ESP_VALUE_NONE)
       return esp_arena_printf(arena, _("%s gets no value, since %s has none."), title,
                               esp_word_instance(arena, graph, needed, context));

@@ -40,7 +40,8 @@ static gboolean is_within_limit(const EspWorkspace *workspace, EspSourceKind kin
 static const void *load(EspWorkspace *workspace, GError **error) {
   if (!is_within_limit(workspace, ESP_SOURCE_GRAMMAR, error))
     return NULL;
-  return esp_grammar_load(workspace->run, workspace->sources[ESP_SOURCE_GRAMMAR], ESP_SEVERITY_ERROR, error);
+  return esp_grammar_load(workspace->run, workspace->sources[ESP_SOURCE_GRAMMAR],
+                          workspace->options.lenient ? ESP_SEVERITY_WARNING : ESP_SEVERITY_ERROR, error);
 }
 
 const EspGrammar *esp_workspace_grammar(EspWorkspace *workspace, GError **error) {
@@ -55,10 +56,40 @@ const EspGrammar *esp_workspace_sound_grammar(EspWorkspace *workspace, GError **
   return NULL;
 }
 
+static const void *judge(EspWorkspace *workspace, GError **error) {
+  const EspGrammar *grammar = esp_workspace_grammar(workspace, error);
+  if (grammar == NULL || (grammar->n_faults > 0 && esp_workspace_sound_grammar(workspace, error) == NULL))
+    return NULL;
+  return esp_verdict_new(workspace->run, grammar, workspace->options.verdict, error);
+}
+
+const EspVerdict *esp_workspace_verdict(EspWorkspace *workspace, GError **error) {
+  return reach(workspace, ESP_STAGE_VERDICT, judge, error);
+}
+
+static const void *rank(EspWorkspace *workspace, GError **error) {
+  const EspVerdict *verdict = esp_workspace_verdict(workspace, error);
+  return verdict != NULL ? esp_verdict_suspects(workspace->run, verdict, error) : NULL;
+}
+
+const EspSuspects *esp_workspace_suspects(EspWorkspace *workspace, GError **error) {
+  return reach(workspace, ESP_STAGE_SUSPECTS, rank, error);
+}
+
+const EspWitness *esp_workspace_witness(EspWorkspace *workspace) {
+  const EspVerdict *verdict = workspace->options.witness ? esp_workspace_verdict(workspace, NULL) : NULL;
+  return verdict != NULL ? verdict->witness : NULL;
+}
+
 static const void *scan(EspWorkspace *workspace, GError **error) {
   const EspGrammar *grammar = esp_workspace_grammar(workspace, error);
+  const EspWitness *witness = esp_workspace_witness(workspace);
   if (grammar == NULL)
     return NULL;
+  if (witness != NULL) {
+    workspace->sources[ESP_SOURCE_PROGRAM] = witness->tree->tokens->source;
+    return witness->tree->tokens;
+  }
   if (workspace->sources[ESP_SOURCE_PROGRAM] == NULL) {
     const EspSample *sample = esp_grammar_first_sample(grammar);
     if (sample == NULL) {
@@ -117,6 +148,8 @@ static const void *choose_tree(EspWorkspace *workspace, GError **error) {
   EspCensus *census = esp_workspace_census(workspace, error);
   if (census == NULL)
     return NULL;
+  if (esp_workspace_witness(workspace) != NULL)
+    return esp_workspace_witness(workspace)->tree;
   if (workspace->options.tree < census->count)
     return esp_census_tree(workspace->run, census, workspace->options.tree, error);
   esp_fail(error, ESP_ERROR_USAGE, _("There is no tree %llu: the program has %llu"),
@@ -130,17 +163,21 @@ const EspTree *esp_workspace_tree(EspWorkspace *workspace, GError **error) {
 
 static const void *evaluate(EspWorkspace *workspace, GError **error) {
   EspRun *run = workspace->run;
-  const EspTree *tree =
-      esp_workspace_sound_grammar(workspace, error) != NULL ? esp_workspace_tree(workspace, error) : NULL;
+  const EspWitness *witness = esp_workspace_witness(workspace);
+  const EspTree *tree = witness != NULL || esp_workspace_sound_grammar(workspace, error) != NULL
+                            ? esp_workspace_tree(workspace, error)
+                            : NULL;
   const EspGraph *graph = tree != NULL ? esp_graph_new(run, tree, error) : NULL;
   const char *n_trees = graph != NULL ? esp_workspace_count_title(workspace, error) : NULL;
   if (n_trees == NULL)
     return NULL;
-  if (esp_workspace_census(workspace, NULL)->count > 1)
+  if (witness == NULL && esp_workspace_census(workspace, NULL)->count > 1)
     esp_warn(run, esp_tokens_span(tree->tokens, 0, 0),
              _("The program is ambiguous. These are the values of tree %llu of %s"),
              (unsigned long long)workspace->options.tree + 1, n_trees);
   run->trace = workspace->options.traced ? &workspace->stages[ESP_STAGE_EVALUATION].trace : NULL;
+  if (tree->grammar->n_gaps > 0) /* a witness can be shown even so */
+    return esp_evaluate_nothing(run, graph, error);
   return esp_evaluate(run, workspace->options.evaluator, graph, error);
 }
 

@@ -2,7 +2,7 @@
  * failure. An edit makes a new workspace. A workspace belongs to one thread at a time. */
 #pragma once
 
-#include "attr/evaluation.h"
+#include "attr/verdict.h"
 #include "parse/census.h"
 #include "parse/parser.h"
 
@@ -13,12 +13,17 @@ typedef struct {
   EspParseOptions parse;
   guint64 tree;    /* from 0 */
   gboolean traced; /* keep the algorithms' steps */
+  EspVerdictOptions verdict;
+  gboolean lenient; /* equations that are left out get a warning, not an error */
+  gboolean witness; /* if the grammar is circular, its witness is the program and the tree */
 } EspOptions;
 
-#define ESP_DEFAULT_OPTIONS ((EspOptions){ESP_DEFAULT_BUDGET, esp_parsers, esp_evaluators})
+#define ESP_DEFAULT_OPTIONS ((EspOptions){ESP_DEFAULT_BUDGET, esp_parsers, esp_evaluators, .verdict.off = {ESP_NONE}})
 
 typedef enum {
   ESP_STAGE_GRAMMAR,
+  ESP_STAGE_VERDICT,
+  ESP_STAGE_SUSPECTS,
   ESP_STAGE_TOKENS,
   ESP_STAGE_PARSE,
   ESP_STAGE_CENSUS,
@@ -48,6 +53,10 @@ void esp_workspace_set_text(EspWorkspace *workspace, EspSourceKind kind, const c
 const EspGrammar *esp_workspace_grammar(EspWorkspace *workspace, GError **error);
 /* The same, but it fails with ESP_ERROR_INVALID if the equations have errors. */
 const EspGrammar *esp_workspace_sound_grammar(EspWorkspace *workspace, GError **error);
+const EspVerdict *esp_workspace_verdict(EspWorkspace *workspace, GError **error);
+const EspSuspects *esp_workspace_suspects(EspWorkspace *workspace, GError **error);
+/* The witness if the options ask for it and there is one; else NULL. */
+const EspWitness *esp_workspace_witness(EspWorkspace *workspace);
 const EspTokens *esp_workspace_tokens(EspWorkspace *workspace, GError **error);
 const EspParse *esp_workspace_parse(EspWorkspace *workspace, GError **error);
 /* These three fail with ESP_ERROR_REJECTED if the program has no tree. */
