@@ -6,14 +6,25 @@ gboolean esp_is_space(gunichar c) { return g_unichar_isspace(c) || c == '\v' || 
 
 gboolean esp_is_word(gunichar c) { return c == '_' || g_unichar_isalnum(c) || g_unichar_ismark(c); }
 
+/* An equation editor sets its letters from an alphabet of their own, whose italic h stands apart. */
+static gboolean is_math_letter(gunichar c) { return (c >= U'𝐀' && c <= U'𝟋') || c == U'ℎ'; }
+
 gunichar esp_lookalike(gunichar c) {
+  gunichar plain;
+  if (is_math_letter(c) && g_unichar_fully_decompose(c, TRUE, &plain, 1) == 1)
+    return plain;
   switch (c) {
   case U'∣':
   case U'│':
     return '|';
   case U'−':
   case U'–':
+  case 0x2010: /* a typesetter's hyphen */
+  case 0x2011: /* and the one that does not break */
     return '-';
+  case 0xf0ae: /* a slide's arrow, in the font Symbol */
+  case 0xf0e0: /* and in Wingdings */
+    return U'→';
   case U'∗':
     return '*';
   case U'⟨':
@@ -59,13 +70,16 @@ static gboolean is_long_name(char *name, GHashTable *long_names) {
   return TRUE;
 }
 
-const char *esp_skip_symbol(EspArena *arena, const char *start, GHashTable *long_names) {
+const char *esp_skip_symbol(EspArena *arena, const char *p, GHashTable *long_names) {
   enum { MOST_HYPHENS = 16 };
-  const char *end = esp_skip_name(start), *p = end;
-  for (guint n = 0; n < MOST_HYPHENS && p > start && *p == '-' && esp_skip_name(p + 1) > p + 1; n++) {
-    p = esp_skip_name(p + 1);
-    if (long_names == NULL || is_long_name(esp_spell_name(arena, start, p), long_names))
-      end = p;
+  const char *end = esp_skip_name(p), *q = end;
+  for (guint n = 0; n < MOST_HYPHENS && q > p; n++) {
+    const char *part = esp_skip_spelling(q, "-");
+    if (part == q || esp_skip_name(part) == part)
+      break;
+    q = esp_skip_name(part);
+    if (long_names == NULL || is_long_name(esp_spell_name(arena, p, q), long_names))
+      end = q;
   }
   return end;
 }
@@ -145,11 +159,14 @@ const char *esp_read_quoted(const char *p, GString *contents) {
 }
 
 char *esp_spell_name(EspArena *arena, const char *start, const char *end) {
+  static const char *const ligatures[] = {"ff", "fi", "fl", "ffi", "ffl"};
   GString *name = g_string_new(NULL);
   for (const char *p = start; p < end; p = g_utf8_next_char(p)) {
     gunichar c = esp_lookalike(g_utf8_get_char(p));
     if (is_prime(c))
       g_string_append(name, c == U'″' ? "''" : "'");
+    else if (c >= U'ﬀ' && c <= U'ﬄ')
+      g_string_append(name, ligatures[c - U'ﬀ']);
     else if (!esp_is_space(c))
       g_string_append_unichar(name, c);
     else if (name->len > 0 && name->str[name->len - 1] != ' ')

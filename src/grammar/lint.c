@@ -69,7 +69,7 @@ static void lint_false_epsilon(const EspDraft *draft, const char *sign) {
 }
 
 void esp_draft_lint_notation(const EspDraft *draft) {
-  static const char *const signs[] = {"#", "$", "&", "~", "∈"};
+  static const char *const signs[] = {"#", "$", "&", "~", "∈", "∊", "є", "Є", "€"};
   const EspWord *open = NULL;
   ESP_EACH (alternative, &draft->alternatives) {
     lint_ebnf(draft, &alternative->body);
