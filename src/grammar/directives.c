@@ -68,7 +68,9 @@ static gboolean read_token(Directive *line) {
   EspWords names = {0};
   if (!take_names(line, &names))
     return FALSE;
-  if (names.n == 1 && has_more(line))
+  /* Two slashes that end the line are a pattern still to be typed, and no comment. */
+  const char *rest = line->text + line->at + strspn(line->text + line->at, " \t");
+  if (names.n == 1 && (g_str_equal(rest, "//") || g_str_has_prefix(rest, "//\n") || has_more(line)))
     return take_pattern(line, names.at[0]);
   ESP_EACH (name, &names)
     esp_vec_push(line->run->arena, &line->draft->tokens, (EspTokenDraft){.name = *name});

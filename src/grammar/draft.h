@@ -70,6 +70,8 @@ typedef struct {
 /* words.c: each reads at an offset, and gives a word with no text if there is none of its kind. */
 EspWord esp_word_read_name(const EspDraft *draft, guint32 at, gboolean any_hyphens);
 EspWord esp_word_read_symbol(const EspDraft *draft, guint32 at); /* reports a quote that is never closed */
+/* The first character in the span that a screen does not show as such, or 0. */
+gunichar esp_draft_find_unseen(const EspDraft *draft, EspSpan span);
 /* The E of E1, E_1 and E₁, or the T' of T1' and T'1; NULL if the name has no number. */
 const char *esp_split_number(EspArena *arena, const char *name, guint32 *number);
 /* The pattern that a name such as `id` stands for, or NULL. */

@@ -68,11 +68,21 @@ static void lint_false_epsilon(const EspDraft *draft, const char *sign) {
              _("“%s” is read as a terminal. For the empty string write ε, and for the terminal quote it"), sign);
 }
 
+static void lint_unseen(const EspDraft *draft, const EspWords *body) {
+  ESP_EACH (word, body) {
+    gunichar unseen = word->kind == ESP_WORD_SIGNS ? esp_draft_find_unseen(draft, word->span) : 0;
+    if (unseen != 0)
+      esp_warn(draft->run, word->span,
+               _("The unprintable character U+%04X is read as a terminal. Delete it, or quote it"), unseen);
+  }
+}
+
 void esp_draft_lint_notation(const EspDraft *draft) {
   static const char *const signs[] = {"#", "$", "&", "~", "∈", "∊", "є", "Є", "€"};
   const EspWord *open = NULL;
   ESP_EACH (alternative, &draft->alternatives) {
     lint_ebnf(draft, &alternative->body);
+    lint_unseen(draft, &alternative->body);
     open = lint_brackets(draft, &alternative->body, alternative->opens_group ? NULL : open);
   }
   for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)

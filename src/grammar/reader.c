@@ -44,9 +44,13 @@ static gboolean is_bar(const Reader *reader, guint32 at) {
   return esp_skip_spelling(p, "|") > p && esp_skip_spelling(p, "||") == p;
 }
 
+static gboolean is_keyword(const char *p, const char *keyword) {
+  return g_str_has_prefix(p, keyword) && !esp_is_word(g_utf8_get_char(p + strlen(keyword)));
+}
+
 static gboolean is_directive(const Reader *reader, guint32 at) {
   const char *p = reader->text + at;
-  return p[0] == '%' && g_ascii_isalpha(p[1]) && !g_str_has_prefix(p, "%empty") && !g_str_has_prefix(p, "%prec ");
+  return p[0] == '%' && g_ascii_isalpha(p[1]) && !is_keyword(p, "%empty") && !is_keyword(p, "%prec");
 }
 
 /* Past 1. or 1) or 1: or (1), if one stands here. */
@@ -84,6 +88,12 @@ static void take_arrow(Reader *reader, EspWord head, gboolean opens_group, guint
   guint32 end, arrow = find_arrow(reader, at, &end);
   if (reader->arrow == ESP_NONE)
     reader->arrow = arrow;
+  /* In `op->=` nothing is spaced, but `S ==> a` and `S :: = a` were meant as arrows. */
+  if (opens_group && head.span.end < at && reader->text[end] != '\0' && strchr(":=>", reader->text[end]) != NULL)
+    esp_warn(reader->run, span_of(at, end + 1),
+             _("The arrow is read as “%s”, and the “%c” after it as part of the body. If that is meant, put a space "
+               "between them"),
+             arrows[arrow], reader->text[end]);
   reader->saw_arrow = TRUE;
   open_alternative(reader, head, opens_group, at, end);
 }
@@ -188,10 +198,10 @@ static void read_in_body(Reader *reader, gboolean starts_line) {
     reader->after_bar = TRUE;
   } else if (*p == '{') {
     read_block(reader, alternative);
-  } else if (g_str_has_prefix(p, "%empty") && esp_skip_name(p + 1) == p + strlen("%empty")) {
+  } else if (is_keyword(p, "%empty")) {
     reader->at += strlen("%empty");
     reader->after_bar = FALSE;
-  } else if (g_str_has_prefix(p, "%prec ")) {
+  } else if (is_keyword(p, "%prec")) {
     guint32 operand = skip(reader, reader->at + strlen("%prec"), &crossed);
     esp_warn(reader->run, span_of(reader->at, reader->at + strlen("%prec")),
              _("Precedence is ignored: the parser works on the rules as written"));
@@ -207,6 +217,13 @@ static void report_stray_line(Reader *reader) {
   EspWord name = esp_word_read_name(reader->draft, reader->at, TRUE);
   gboolean crossed = FALSE;
   guint32 next = skip(reader, name.span.end, &crossed);
+  gunichar unseen = esp_draft_find_unseen(reader->draft, span_of(reader->at, end));
+  if (unseen != 0) {
+    esp_error(reader->run, span_of(reader->at, end),
+              _("This line is no rule. It holds the unprintable character U+%04X, which may have come with pasting"),
+              unseen);
+    return;
+  }
   for (guint32 i = N_SURE_ARROWS; i < G_N_ELEMENTS(arrows) && name.text != NULL && reader->arrow != ESP_NONE; i++)
     if (g_str_has_prefix(reader->text + next, arrows[i])) {
       esp_error(reader->run, span_of(next, next + strlen(arrows[i])),

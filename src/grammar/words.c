@@ -58,6 +58,17 @@ EspWord esp_word_read_symbol(const EspDraft *draft, guint32 at) {
   return word_of(draft, ESP_WORD_SIGNS, p, end > p ? end : g_utf8_next_char(p));
 }
 
+gunichar esp_draft_find_unseen(const EspDraft *draft, EspSpan span) {
+  const char *text = draft->source->text;
+  for (const char *p = text + span.start; p < text + span.end; p = g_utf8_next_char(p)) {
+    gunichar c = esp_lookalike(g_utf8_get_char(p));
+    GUnicodeType type = g_unichar_type(c);
+    if (!esp_is_space(c) && (type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT || type == G_UNICODE_PRIVATE_USE))
+      return c;
+  }
+  return 0;
+}
+
 /* Where the digits from `zero` to nine that end at `end` begin. */
 static const char *back_over_digits(const char *name, const char *end, gunichar zero) {
   while (end > name && g_utf8_get_char(g_utf8_prev_char(end)) - zero < 10)
