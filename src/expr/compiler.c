@@ -343,7 +343,11 @@ static void compile_right_side(EspEmitter *out, const Infix *infix) {
   if (logical)
     demand_boolean(out, infix->text);
   guint32 shortcut = infix->level <= AND ? esp_emit(out, ESP_OP_SHORTCUT, infix->level == OR, logical) : ESP_NONE;
+  /* Going to a tighter level is bounded by the levels, so 1 + (1 + (…)) counts only its brackets as nesting. */
+  guint32 depth = out->depth;
+  out->depth -= infix->level != POWER;
   compile(out, infix->level == POWER ? POWER : infix->level + 1);
+  out->depth = depth;
   if (logical)
     demand_boolean(out, infix->text);
   else

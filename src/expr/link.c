@@ -3,7 +3,9 @@
 #include "expr/code.h"
 
 static void check_arity(EspRun *run, const EspMention *mention, guint32 wanted, gboolean takes_more, guint32 given) {
-  if (given < wanted || (given > wanted && !takes_more))
+  if (takes_more && given < wanted)
+    esp_error(run, mention->span, _("“%s” takes two values or a list"), mention->name);
+  else if (!takes_more && given != wanted)
     esp_error(run, mention->span, ngettext("“%s” takes %u argument, not %u", "“%s” takes %u arguments, not %u", wanted),
               mention->name, wanted, given);
 }

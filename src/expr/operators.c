@@ -51,6 +51,14 @@ static gboolean integer_overflows(EspOperator op, gint64 a, gint64 b, gint64 *re
   }
 }
 
+/* a - b * floor(a / b) would lose the remainder of a large real in rounding. */
+static double real_modulo(double a, double b) {
+  double rest = fmod(a, b);
+  if (rest == 0)
+    return 0; /* never -0.0 */
+  return (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
 static double real_result(EspOperator op, double a, double b) {
   switch (op) {
   case ESP_OPERATOR_ADD:
@@ -62,9 +70,9 @@ static double real_result(EspOperator op, double a, double b) {
   case ESP_OPERATOR_DIVIDE:
     return a / b;
   case ESP_OPERATOR_DIV:
-    return floor(a / b);
+    return round((a - real_modulo(a, b)) / b);
   case ESP_OPERATOR_MOD:
-    return a - b * floor(a / b);
+    return real_modulo(a, b);
   default:
     return pow(a, b);
   }

@@ -48,6 +48,17 @@ static gboolean at_call(const EspLexer *lexer) {
   return esp_lexer_take(&ahead).kind == ESP_LEXEME_NAME && esp_lexer_at(&ahead, "(") && !ahead.next.starts_line;
 }
 
+/* Does the next line start an alternative, a directive or a rule? Then the block has lost its end. */
+static gboolean at_grammar_line(const EspLexer *lexer) {
+  EspLexer ahead = *lexer;
+  if (!lexer->next.starts_line)
+    return FALSE;
+  if (esp_lexer_at(lexer, "|") || esp_lexer_at(lexer, "%"))
+    return TRUE;
+  esp_lexer_take(&ahead);
+  return esp_lexer_at(&ahead, "->") || g_str_has_prefix(ahead.text + ahead.next.span.start, "::=");
+}
+
 static EspStatement read_statement(EspLexer *lexer, EspSpan brace) {
   esp_lexer_want_operand(lexer);
   EspStatement statement = {.span = lexer->next.span};
@@ -70,7 +81,7 @@ static EspStatement read_statement(EspLexer *lexer, EspSpan brace) {
   } else if (at_call(lexer) &&
              !g_strv_contains((const char *const[]){"not", "match", "true", "false", NULL}, lexer->next.text)) {
     read_effect(lexer, &statement);
-  } else if (lexer->next.kind == ESP_LEXEME_END) {
+  } else if (lexer->next.kind == ESP_LEXEME_END || at_grammar_line(lexer)) {
     esp_lexer_fail(lexer, brace, _("This “{” is never closed. As a terminal it must be quoted: '{'"));
   } else {
     esp_lexer_miss(lexer, _("an equation such as “E.val = …”"));
