@@ -43,7 +43,7 @@ char *esp_source_read(const char *path, EspSourceKind kind, const char *encoding
                               ? g_convert(bytes->str, (gssize)length, "UTF-8", encoding, NULL, &length, &failure)
                               : g_string_free(g_steal_pointer(&bytes), FALSE);
   const char *end = NULL;
-  if (text == NULL) {
+  if (failure != NULL) {
     esp_fail(error, ESP_ERROR_FILE, _("The file cannot be read as %s: %s"), encoding, failure->message);
     return NULL;
   }

@@ -72,7 +72,7 @@ static void finish(EspLexer *lexer, const char *end) {
 static void read_next(EspLexer *lexer) {
   EspLexeme *next = &lexer->next;
   *next = (EspLexeme){.text = ""};
-  const char *p = esp_skip_trivia(lexer->text, lexer->text + lexer->end, &next->starts_line), *end = p;
+  const char *p = esp_skip_trivia(lexer->text, lexer->text + lexer->end, &next->starts_line), *end;
   gunichar c = g_utf8_get_char(p);
   next->span = (EspSpan){ESP_SOURCE_GRAMMAR, p - lexer->text, p - lexer->text};
 

@@ -168,7 +168,7 @@ static void lint_repeats(EspRun *run, const EspGrammar *grammar) {
 }
 
 gboolean esp_draft_lint_symbols(const EspDraft *draft, const EspGrammar *grammar, GError **error) {
-  g_autofree guint8 *seen = g_new0(guint8, grammar->n_terminals);
+  guint8 *seen = esp_arena_new0(draft->run->arena, guint8, grammar->n_terminals);
   ESP_EACH (alternative, &draft->alternatives)
     ESP_EACH (word, &alternative->body) {
       EspSymbol terminal = esp_names_get(draft->terminals, word->text);

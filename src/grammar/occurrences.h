@@ -14,4 +14,4 @@ typedef struct {
 /* Works out how the equations number the rule's symbols, and gives the rule its titles. */
 EspOccurrences esp_occurrences_new(const EspDraft *draft, const EspAlternative *alternative, EspRule *rule);
 /* The position, or ESP_NONE once the reason has been reported. */
-guint32 esp_occurrences_find(const EspOccurrences *occurrences, const char *name, gboolean quoted, EspSpan span);
+guint32 esp_occurrences_find(const EspOccurrences *self, const char *text, gboolean quoted, EspSpan span);
