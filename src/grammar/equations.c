@@ -26,6 +26,11 @@ typedef struct {
 #define report_gap(builder, ...)                                                                                       \
   ((builder)->grammar->n_gaps++, esp_diagnose((builder)->run, (builder)->gaps, __VA_ARGS__))
 
+/* Names are looked up in short lists, so a huge block is slow. A pass may stop here, since for_each_rule then fails. */
+static gboolean can_go_on(const Builder *builder, guint32 r) {
+  return esp_run_spend(builder->run, builder->draft->alternatives.at[r].statements.n, NULL);
+}
+
 static char *full_name(const Builder *builder, EspSymbol symbol, const char *attribute) {
   return esp_arena_printf(builder->run->arena, "%s.%s", esp_symbol(builder->grammar, symbol)->name, attribute);
 }
@@ -73,6 +78,8 @@ static void place_names(Builder *builder, guint32 r) {
     const EspLexeme *subject = &statement->subject;
     gboolean defines = statement->kind == ESP_STATEMENT_ATTRIBUTE;
     guint32 position = 0;
+    if (!can_go_on(builder, r))
+      return;
     if (defines || (statement->kind == ESP_STATEMENT_CHECK && subject->text != NULL))
       position = esp_occurrences_find(&occurrences, subject->text, subject->quoted, subject->span);
     if (defines && position != ESP_NONE && esp_is_terminal(builder->grammar, esp_rule_symbol(rule, position))) {
@@ -121,7 +128,7 @@ static void need_attributes(Builder *builder, guint32 r) {
   ESP_EACH (statement, &builder->draft->alternatives.at[r].statements) {
     position++;
     ESP_EACH (mention, &statement->code->mentions) {
-      if (*position != ESP_NONE)
+      if (*position != ESP_NONE && can_go_on(builder, r))
         need_attribute(builder, &builder->grammar->rules.at[r], *position, mention);
       position++;
     }
@@ -230,12 +237,15 @@ static void fill_rule(Builder *builder, guint32 r) {
     rule->first_slot[position + 1] = rule->slots.n;
   }
   for (guint32 i = 0, at = 0; i < statements->n; at += 1 + statements->at[i++].code->mentions.n) {
+    if (!can_go_on(builder, r))
+      return;
     add_equation(builder, rule, &statements->at[i], positions[at]);
     understood &= positions[at] != ESP_NONE;
   }
-  for (guint32 i = 0, at = 0; i < statements->n; at += 1 + statements->at[i++].code->mentions.n)
+  for (guint32 i = 0, at = 0; i < statements->n && can_go_on(builder, r);
+       at += 1 + statements->at[i++].code->mentions.n)
     link_equation(builder, rule, &rule->equations.at[i], statements->at[i].code, positions + at + 1);
-  for (guint32 slot = 0; slot < rule->first_slot[rule->length + 1]; slot++) {
+  for (guint32 slot = 0; slot < rule->first_slot[rule->length + 1] && can_go_on(builder, r); slot++) {
     EspSlot where = rule->slots.at[slot];
     if (where.equation == ESP_NONE &&
         esp_slot_attribute(builder->grammar, rule, slot)->inherited == (where.position > 0))
