@@ -17,7 +17,7 @@ foreach name : ['espalier-layout', 'data']
   run_command('ln', '-sfn', '..' / name, meson.current_build_dir() / name, check: true)
 endforeach
 
-foreach name : ['corpus', 'parsers', 'evaluators', 'views']
+foreach name : ['corpus', 'parsers', 'evaluators', 'circularity', 'views']
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, views_dep])
   test(name, program, args: '--keep-going', kwargs: test_options)
 endforeach
@@ -28,3 +28,5 @@ test('window', find_program('on-screen'),
   kwargs: test_options,
 )
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
+
+benchmark('ladder', executable('bench-ladder', 'bench/ladder.c', dependencies: workspace_dep))

@@ -44,6 +44,28 @@ char *esp_random_grammar(GRand *random, int tangle) {
   return g_string_free(g_string_append(writer.text, "%inh i0 i1 : A B\n"), FALSE);
 }
 
+char *esp_random_crossed_grammar(GRand *random) {
+  GString *text = g_string_new(NULL);
+  for (int r = 0, n_rules = g_rand_int_range(random, 4, 7); r < n_rules; r++) {
+    int shape = r == 0 || (r == 3 && g_rand_boolean(random)) ? 0 : r < 3 ? 1 : g_rand_int_range(random, 1, 3);
+    g_string_append_printf(text, (const char *[]){"S -> '%c' A {", "A -> '%c' {", "A -> '%c' A1 {"}[shape], 'a' + r);
+    for (int i = 0; i < (shape == 2 ? 2 * N_EACH : N_EACH); i++) {
+      const char *target = shape == 0   ? "A.i"
+                           : i < N_EACH ? "A.s"
+                                        : "A1.i",
+                 *source = shape == 0                 ? "A.s"
+                           : shape == 2 && i < N_EACH ? "A1.s"
+                                                      : "A.i";
+      gboolean constant =
+          shape == 1 ? g_rand_int_range(random, 0, 8) > 0 && i == r % 2 : g_rand_int_range(random, 0, 6) == 0;
+      g_string_append_printf(text, constant ? " %s%d = 1;" : " %s%d = %s%d;", target, i % N_EACH, source,
+                             g_rand_int_range(random, 0, N_EACH));
+    }
+    g_string_append(text, " }\n");
+  }
+  return g_string_free(g_string_append(text, "%inh i0 i1 : A\n%syn s0 s1 : A\n"), FALSE);
+}
+
 /* `pending` holds the nonterminals still to be expanded, as bytes, the leftmost last. */
 static void expand(const EspGrammar *grammar, GString *program, const GString *pending, int room, GPtrArray *programs) {
   if (pending->len == 0 && room >= 0)

@@ -6,6 +6,8 @@
 /* Each rule starts with a terminal of its own, so a program has one tree. `tangle` is the percentage of arguments that
  * are picked with no regard for order. Every value is a number that depends on each of its arguments. */
 char *esp_random_grammar(GRand *random, int tangle);
+/* The same, but made of copies that cross, which brings false alarms and deep cycles. */
+char *esp_random_crossed_grammar(GRand *random);
 /* Every program whose tree has at most so many nodes. */
 GPtrArray *esp_all_programs(const EspGrammar *grammar, int most_nodes);
 /* Each instance's value, found by sweeping over all the equations until nothing changes. */

@@ -1,7 +1,7 @@
 /* Every evaluator against brute force on random attribute grammars, and on trees far deeper than any C stack. */
 #include "random-ag.h"
 
-enum { N_GRAMMARS = 300, MOST_NODES = 8, DEEP = 1000000 };
+enum { N_GRAMMARS = 900, MOST_NODES = 12, DEEP = 1000000 };
 
 static gboolean needs(const EspGraph *graph, EspInstance user, EspInstance needed) {
   for (guint32 i = 0; esp_instance_argument(graph, user, i) != ESP_NONE; i++)
@@ -35,7 +35,7 @@ static void check_evaluation(EspRun *run, const EspEvaluation *evaluation) {
 static void test_random(const void *evaluator) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1968);
   EspOptions options = ESP_DEFAULT_OPTIONS;
-  guint n_sorted = 0, n_cyclic = 0, n_refused = 0;
+  guint homes[ESP_HOME_TREE + 1] = {0}, n_sorted = 0, n_cyclic = 0, n_refused = 0;
   options.evaluator = evaluator;
   for (int g = 0; g < N_GRAMMARS; g++) {
     g_autofree char *text = esp_random_grammar(random, 25 * (g % 3));
@@ -44,18 +44,25 @@ static void test_random(const void *evaluator) {
     esp_assert_ok(&grammar, esp_workspace_sound_grammar, loaded);
     g_autoptr(GPtrArray) programs = esp_all_programs(grammar, MOST_NODES);
     for (guint p = 0; p < MIN(programs->len, 6); p++) {
-      g_autoptr(EspWorkspace) workspace = esp_test_workspace(text, programs->pdata[p], options);
+      g_autoptr(EspWorkspace) workspace =
+          esp_test_workspace(text, programs->pdata[p * programs->len / MIN(programs->len, 6)], options);
       g_autoptr(GError) error = NULL;
       const EspEvaluation *evaluation = esp_workspace_evaluation(workspace, &error);
       if (evaluation != NULL)
         check_evaluation(workspace->run, evaluation);
       else
         g_assert_error(error, ESP_ERROR, ESP_ERROR_INAPPLICABLE);
+      for (guint32 i = 0;
+           evaluation != NULL && evaluation->storage != NULL && i < evaluation->storage->first[grammar->symbols.n]; i++)
+        homes[evaluation->storage->lodgings[i].home] += evaluation->n_cells[i] > 0;
       ++*(evaluation == NULL ? &n_refused : evaluation->closings.n > 0 ? &n_cyclic : &n_sorted);
     }
   }
   g_test_message("%u sorted, %u cyclic, %u refused", n_sorted, n_cyclic, n_refused);
   g_assert_cmpuint(MIN(n_sorted, n_cyclic + n_refused), >, 100);
+  /* The values were right with attributes in each of the three homes. */
+  if (options.evaluator->evaluate == esp_visits_evaluate)
+    g_assert_cmpuint(MIN(homes[ESP_HOME_GLOBAL], MIN(homes[ESP_HOME_STACK], homes[ESP_HOME_TREE])), >, 100);
 }
 
 static void test_deep(const void *evaluator) {

@@ -4,6 +4,7 @@
 #include "figure/probe.h"
 #include "figure/theme.h"
 #include "views/explain.h"
+#include "views/ladder.h"
 
 typedef struct {
   EspWorkspace *workspace;
@@ -122,6 +123,63 @@ static void test_example(const void *name) {
     }
 }
 
+/* Every choice of every switch, on the examples that have the most to show. */
+static void test_choices(void) {
+  static const char *const examples[] = {"binary.ag", "calculator-ll.ag", "deep-cycle.ag", "liveness.ag", "anbncn.ag"};
+  for (const EspView *const *view = esp_views; *view != NULL; view++)
+    for (const EspSwitch *const *option = (*view)->switches; *option != NULL; option++)
+      for (gsize c = 1; (*option)->kind == ESP_SWITCH_CHOICE && esp_switch_choice(*option, c)->id != NULL; c++) {
+        g_autofree char *setting = g_strconcat((*option)->id, "=", esp_switch_choice(*option, c)->id, NULL);
+        guint n_shown = 0;
+        for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
+          g_auto(Shown) shown = show_example(examples[i], NULL, (*view)->id, setting, ESP_ENGINE_BUILTIN);
+          if (shown.show == NULL)
+            continue;
+          check_words(&shown);
+          check_geometry(shown.figure, shown.show->n_steps);
+          n_shown++;
+        }
+        g_assert_cmpuint(n_shown, >, 0);
+      }
+}
+
+static void test_descent_listing(void) {
+  g_auto(Shown) shown = show_text("S -> num R { R.in = num.val; S.v = R.out }\nR -> + num R1 { R1.in = R.in + num.val; "
+                                  "R.out = R1.out } | ε { R.out = R.in }",
+                                  "1+2", "dependencies", "evaluator=descent", ESP_ENGINE_AUTO);
+  g_auto(GStrv) lines = g_strsplit(shown.show->pseudocode, "\n", -1);
+  g_assert_true(g_strv_contains((const char *const *)lines, "procedure R(R.in):"));
+  g_assert_cmpstr(frame_at(&shown, 8).caption, ==,
+                  "Call R(in = 3). Next comes the end of the input, so it takes R → ε.");
+  g_assert_cmpstr(lines[frame_at(&shown, 8).line], ==, "    R₁.out ← R(R₁.in)");
+  g_assert_cmpstr(strip_text(&shown, 8, 0), ==, "S() R(1) R(3)");
+}
+
+static void test_copies_fold(void) {
+  g_auto(Shown) shown =
+      show_text("%inh i : A B C\n%syn s : A B\n%copy i s\nS -> A { A.i = A.s }\nA -> B\nB -> C\nC -> c { C.s = C.i }",
+                "c", "dependencies", NULL, ESP_ENGINE_AUTO);
+  EspCycleRows rows = esp_word_cycle(shown.show->arena, esp_results(shown.workspace).evaluation, 0);
+  g_assert_cmpuint(rows.n, ==, 4);
+  g_assert_cmpstr(rows.at[0].ends, ==, "C.i → C.s");
+  g_assert_cmpstr(rows.at[1].ends, ==, "C.s → … → A.s");
+  g_assert_cmpstr(rows.at[1].source, ==, "2 edges by %copy");
+}
+
+static void test_induced_edge_unfolds(void) {
+  g_auto(Shown) shown = show_text("S -> A { A.i = 0 }\nA -> B { B.i = A.i; A.s = B.s }\nB -> b { B.s = B.i }", "b",
+                                  "circularity", NULL, ESP_ENGINE_AUTO);
+  EspResults results = esp_results(shown.workspace);
+  const EspInduction *test = results.verdict->strong;
+  EspRows rows =
+      esp_explain(shown.show->arena, &results, NULL, esp_induced_tag(test, (EspInduced){test->summaries.n - 1, 0, 1}));
+  const char *const expected[] = {"i → s, by these equations",       "A → B",        "B.i = A.i",
+                                  "B.i → B.s, through its subtree:", "   B.s = B.i", "A.s = B.s"};
+  g_assert_cmpuint(rows.n, ==, G_N_ELEMENTS(expected));
+  for (guint32 i = 0; i < rows.n; i++)
+    g_assert_cmpstr(rows.at[i].text, ==, expected[i]);
+}
+
 static void test_random_trees(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1981);
   for (int round = 0; round < 40; round++) {
@@ -230,6 +288,10 @@ int main(int argc, char **argv) {
     g_autofree char *name = g_strconcat("/views/examples/", *example, NULL);
     g_test_add_data_func(name, *example, test_example);
   }
+  g_test_add_func("/views/choices", test_choices);
+  g_test_add_func("/views/descent-listing", test_descent_listing);
+  g_test_add_func("/views/copies-fold", test_copies_fold);
+  g_test_add_func("/views/induced-edge-unfolds", test_induced_edge_unfolds);
   g_test_add_func("/views/random-trees", test_random_trees);
   g_test_add_func("/views/derivations", test_derivations);
   g_test_add_func("/views/cycle-steps", test_cycle_steps);

@@ -75,6 +75,26 @@ static void test_first_lesson(Desk *desk, const void *unused) {
   esp_await(cursor_line(desk) == 9);
 }
 
+/* From the gallery to the faulty line in three clicks; then a trial, and the way back. */
+static void test_debugging(Desk *desk, const void *unused) {
+  g_signal_emit_by_name(esp_find_widget(desk->window, "example", "deep-cycle.ag"), "clicked");
+  esp_await(esp_desk_says(desk, "P.size = 0"));
+  esp_user_clicks(esp_find_widget(desk->window, "label", "⚠ This grammar is circular. Show why"), (EspPoint){20, 8});
+  esp_await(esp_desk_says(desk, "No order exists"));
+  g_assert_true(holds(desk, ESP_SOURCE_PROGRAM, "program for i for i for i print"));
+  esp_user_clicks(esp_find_widget(desk->window->details, "label", "L.size → L.spare"), (EspPoint){20, 8});
+  esp_await(cursor_line(desk) == 6);
+
+  esp_user("key Escape ctrl+z");
+  esp_await(holds(desk, ESP_SOURCE_PROGRAM, "program for i print") && esp_desk_says(desk, "P.size = 0"));
+  esp_user("key alt+4");
+  esp_await(esp_desk_says(desk, "The grammar is circular"));
+  esp_model_follow(desk->model, (EspTag){ESP_TAG_TRIAL, 0});
+  esp_await(esp_desk_says(desk, "No program has a cycle"));
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_TRIAL, ESP_NONE}, ESP_ROLE_LINK);
+  esp_await(esp_desk_says(desk, "The grammar is circular"));
+}
+
 static void test_selection(Desk *desk, const void *unused) {
   open_example(desk, "binary.ag");
   esp_user_clicks_subject(desk, (EspTag){ESP_TAG_INSTANCE, 0}, ESP_ROLE_SYNTHESIZED);
@@ -211,6 +231,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   folder = esp_driver_start();
   g_test_add("/window/first-lesson", Desk, NULL, esp_desk_open, test_first_lesson, esp_desk_close);
+  g_test_add("/window/debugging", Desk, NULL, esp_desk_open, test_debugging, esp_desk_close);
   g_test_add("/window/selection", Desk, NULL, esp_desk_open, test_selection, esp_desk_close);
   g_test_add("/window/paging", Desk, NULL, esp_desk_open, test_paging, esp_desk_close);
   g_test_add("/window/half-a-grammar", Desk, NULL, esp_desk_open, test_half_a_grammar, esp_desk_close);

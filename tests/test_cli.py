@@ -84,6 +84,45 @@ def test_eval_gives_order_cycle_and_errors():
     assert call(0, "eval", EXAMPLES / "ambiguous.ag", "--tree", 2)["attributes"] == {"val": 6}
 
 
+def test_circularity_climbs_the_ladder():
+    keys = "s_attributed", "l_attributed", "ordered", "strongly_noncircular"
+    for name, n_no in ("calculator", 0), ("calculator-ll", 1), ("binary", 2), ("unordered", 3), ("crossed", 4), ("liveness", 4):
+        answer = call(0, "circularity", EXAMPLES / f"{name}.ag")
+        assert [answer[key] for key in keys] == [i >= n_no for i in range(4)], name
+        assert [bool(answer["blame"][key]) for key in keys] == [i < n_no for i in range(4)], name
+        assert (answer["circular"], answer["witness"]) == (False, None)
+    answer = call(0, "circularity", EXAMPLES / "binary.ag")
+    assert answer["visits"] == {"N": 1, "L": 2, "B": 1}
+    assert answer["blame"]["l_attributed"] == [{"rule": 1, "line": 5, "equation": "L2.scale = -L2.len"}]
+
+
+def test_circularity_gives_a_witness_even_with_equations_left_out():
+    answer = call(1, "circularity", file("S -> A { A.i = f(A.s, S.k) }\nA -> b | a id { A.s = A.i }"))
+    assert (answer["witness"]["program"], answer["witness"]["tree"]) == ("a x", '(S (A "a" "x"))')
+    assert len(answer["witness"]["cycle"]) == 2 and answer["witness"]["suspects"][0]["mends"]
+    assert {d["severity"] for d in answer["diagnostics"]} == {"warning"}
+    assert "cycle" in [s["kind"] for s in call(0, "steps", "g.ag", "--view", "circularity")["steps"]]
+
+
+def test_circularity_past_the_budget_says_what_is_known():
+    n = 12  # the subtrees of X give all n! permutations
+    def moves(target):
+        return ";".join(f"X1.i{target(k)} = X.i{k}; X.s{k} = X1.s{k}" for k in range(n))
+    answer = call(3, "circularity", "--max-memory", 8, file(
+        "S -> X Q { Q.b = Q.a; Q.d = Q.c;" + ";".join(f"X.i{k} = 0" for k in range(n)) + "}\n"
+        "Q -> r { Q.c = Q.b; Q.a = 0 } | s { Q.a = Q.d; Q.c = 0 }\n"
+        "X -> x {" + ";".join(f"X.s{k} = X.i{k}" for k in range(n)) + "}\n"
+        "| t X1 {" + moves(lambda k: (k + 1) % n) + "} | w X1 {" + moves(lambda k: 1 - k if k < 2 else k) + "}"))
+    assert (answer["circular"], answer["strongly_noncircular"], answer["ordered"]) == (None, False, False)
+
+
+def test_evaluators_refuse_what_they_cannot_do():
+    assert "line 5" in complaint(call(4, "eval", EXAMPLES / "binary.ag", "--evaluator", "descent"))["message"]
+    assert "LL(1)" in complaint(call(4, "eval", EXAMPLES / "calculator.ag", "--evaluator", "descent"))["message"]
+    assert "ordered" in complaint(call(4, "eval", EXAMPLES / "unordered.ag", "--evaluator", "visits"))["message"]
+    call(3, "eval", file("%circular n = 0\nS -> a { S.n = S.n + 1 }"), "--text", "a", "--max-seconds", 0.1)
+
+
 def test_every_example_passes_its_samples():
     for example in EXAMPLES.glob("*.ag"):
         answer = call(0, "test", example)

@@ -79,9 +79,7 @@ gboolean esp_evaluation_run(EspRun *run, EspEvaluation *evaluation, EspInstance 
 }
 
 gboolean esp_evaluation_compute(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
-  const EspKnots *knots = evaluation->knots;
-  if (knots != NULL && knots->members.first[instance] < knots->members.first[instance + 1] &&
-      evaluation->machine != NULL)
+  if (esp_evaluation_is_knot(evaluation, instance) && evaluation->machine != NULL)
     return esp_evaluation_untie(run, evaluation, instance, error);
   esp_evaluation_gather(run, evaluation, instance);
   return esp_evaluation_apply(run, evaluation, instance, error);

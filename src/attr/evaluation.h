@@ -95,6 +95,10 @@ const EspFinding *esp_evaluation_finding(const EspEvaluation *evaluation, EspIns
 static inline EspInstance esp_evaluation_leader(const EspEvaluation *evaluation, EspInstance instance) {
   return evaluation->knots != NULL ? evaluation->knots->leader[instance] : instance;
 }
+static inline gboolean esp_evaluation_is_knot(const EspEvaluation *evaluation, EspInstance leader) {
+  return evaluation->knots != NULL &&
+         evaluation->knots->members.first[leader] < evaluation->knots->members.first[leader + 1];
+}
 /* What must be computed before a leader: edges, one by one, and then one from ESP_NONE. */
 EspPair esp_evaluation_need(const EspEvaluation *evaluation, EspInstance leader, guint32 index);
 /* Gives a leader its value, unless an argument has none or the equation goes wrong. */

@@ -137,7 +137,9 @@ static EspPen pen_at(const Painter *painter, const EspShape *shape, guint32 step
     pen.halo = esp_colour(paint->theme->glows[glow]);
   pen.halo_opacity = focused ? 0.85 : !glowing ? 0 : glow == ESP_GLOW_SELECTED ? 0.75 : 0.45;
   if ((faded && !glowing) || (glow == ESP_GLOW_DIMMED && !focused && look != ESP_LOOK_ALERT))
-    pen.opacity = MIN(pen.opacity, esp_styles[shape->role].form == ESP_FORM_TEXT ? 1.6 * FADED : FADED);
+    pen.opacity =
+        MIN(pen.opacity,
+            esp_styles[shape->role].form == ESP_FORM_TEXT || shape->role == ESP_ROLE_BADGE ? 1.6 * FADED : FADED);
   return pen;
 }
 

@@ -26,8 +26,10 @@ static void choose_test(EspOptions *options, const char *value) {
 /* Rule, equation and slot, each from 1. */
 static void switch_off(EspOptions *options, const char *value) {
   guint32 numbers[3];
-  for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
-    numbers[i] = MIN(g_ascii_strtoull(value + strspn(value, ", "), (char **)&value, 10), G_MAXINT32) - 1;
+  for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
+    guint64 number = g_ascii_strtoull(value + strspn(value, ", "), (char **)&value, 10);
+    numbers[i] = MIN(number, G_MAXINT32) - 1;
+  }
   options->verdict.off = (EspDependency){numbers[0], numbers[1], numbers[2]};
 }
 

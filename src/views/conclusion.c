@@ -3,7 +3,7 @@
 #include "views/ladder.h"
 #include "views/overlay.h"
 
-enum { MOST_SUSPECTS = 12, LONGEST_PROGRAM = 48, LARGEST_SKETCH = 200, GAP = 70, MARGIN = 14 };
+enum { MOST_SUSPECTS = 12, LONGEST_PROGRAM = 48, LARGEST_SKETCH = 200, GAP = 70, ROOT_DROP = 66 };
 
 static gboolean is_false_alarm(const EspVerdict *verdict) {
   return verdict->strong_as_meant->cyclic && verdict->rungs[ESP_RUNG_NONCIRCULAR].answer == ESP_ANSWER_YES;
@@ -56,9 +56,10 @@ static gboolean draw_subtree(EspShow *show, EspFigure *figure, const EspInductio
   esp_trial_derive(show->arena, exact, trial, &derivation);
   if (!esp_sketch_draw(&sketch, show, figure, exact->grammar, &derivation, error))
     return FALSE;
-  esp_sketch_arc(&sketch, 0, exact, edge);
+  guint32 arc = esp_sketch_arc(&sketch, 0, exact, edge);
+  double rise = MIN(-figure->shapes.at[arc].box.y, ROOT_DROP); /* so that the two roots are level */
   esp_sketch_finish(&sketch, first);
-  corner->x += esp_figure_move(figure, first, *corner).width + GAP;
+  corner->x += esp_figure_move(figure, first, (EspPoint){corner->x, corner->y + ROOT_DROP - rise}).width + GAP;
   return TRUE;
 }
 
@@ -76,7 +77,7 @@ static gboolean draw_false_alarm(EspShow *show, EspGrid *grid, const EspVerdict 
                        esp_word_induced(show->arena, verdict->exact, alarm.edges[0]),
                        esp_word_induced(show->arena, verdict->exact, alarm.edges[1])),
       (EspTag){0});
-  EspPoint corner = {GAP, esp_grid_draw(grid, (EspPoint){0, top}) + MARGIN};
+  EspPoint corner = {GAP, esp_grid_draw(grid, (EspPoint){0, top})};
   return draw_subtree(show, grid->figure, verdict->exact, alarm.edges[0], &corner, error) &&
          draw_subtree(show, grid->figure, verdict->exact, alarm.edges[1], &corner, error);
 }

@@ -109,14 +109,20 @@ static void cue_cycle(const EspOverlay *overlay, guint32 index, guint32 step) {
   esp_vec_push(figure->arena, &figure->spotlights, step);
 }
 
+static void cue_open(const EspOverlay *overlay, EspInstance instance, guint32 step, const guint32 *finished) {
+  esp_figure_cue(overlay->plan.figure, overlay->vertices[instance].box, ESP_LOOK_OPEN, step, finished[instance]);
+  esp_figure_cue(overlay->plan.figure, overlay->vertices[instance].name, ESP_LOOK_NORMAL, step, finished[instance]);
+}
+
 static void cue_act(const EspOverlay *overlay, EspStep act, guint32 step, const guint32 *finished) {
   EspFigure *figure = overlay->plan.figure;
   const EspVertexShapes *shapes = &overlay->vertices[act.subject];
   gboolean opens = act.kind == ESP_SORT_OPEN || act.kind == ESP_SORT_READY;
-  if (opens) {
-    esp_figure_cue(figure, shapes->box, ESP_LOOK_OPEN, step, finished[act.subject]);
-    esp_figure_cue(figure, shapes->name, ESP_LOOK_NORMAL, step, finished[act.subject]);
-  }
+  if (opens)
+    cue_open(overlay, act.subject, step, finished);
+  if (opens && overlay->evaluation->knots != NULL)
+    ESP_EACH_RELATED (member, &overlay->evaluation->knots->members, overlay->evaluation->knots->leader[act.subject])
+      cue_open(overlay, *member, step, finished);
   if (opens || step == finished[act.subject])
     esp_figure_focus(figure, shapes->box, step);
   for (guint32 i = 0; i < shapes->n_arrows && act.kind == ESP_SORT_COMPUTE; i++)
@@ -182,8 +188,7 @@ static void cue_history(EspArena *scratch, const EspOverlay *overlay, const EspS
     latest[change->instance] = esp_overlay_add_change(overlay, change);
     esp_figure_reveal(figure, latest[change->instance], step);
     esp_figure_cue(figure, latest[change->instance], ESP_LOOK_HIDDEN, finished[change->instance], ESP_NONE);
-    esp_figure_cue(figure, shapes->box, ESP_LOOK_OPEN, step, finished[change->instance]);
-    esp_figure_cue(figure, shapes->name, ESP_LOOK_NORMAL, step, finished[change->instance]);
+
     esp_figure_focus(figure, shapes->box, step);
   }
 }

@@ -104,7 +104,7 @@ static void add_keys(const EspOverlay *overlay) {
   gboolean present[ESP_N_ROLES] = {0},
            reversed = g_str_equal(esp_show_setting(overlay->plan.show, &esp_arrows_switch), "to-need");
   ESP_EACH (shape, &figure->shapes)
-    present[shape->role] = TRUE;
+    present[shape->role] |= shape->tag.kind == ESP_TAG_INSTANCE || shape->tag.kind == ESP_TAG_EDGE;
   for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
     if (present[keys[i].role])
       esp_figure_add_key(figure, keys[i].role, ESP_LOOK_NORMAL,

@@ -1,0 +1,61 @@
+/* Times the ladder on grammars of 300 rules: an ordered one, one that needs the exact test, and a circular one. */
+#include "workspace/workspace.h"
+
+enum { N_SYMBOLS = 100, N_RUNS = 21 };
+
+/* Each symbol has three rules, three attributes of each kind and two visits: names go up, then scopes down and types
+ * up. */
+static char *write_grammar(const char *extra) {
+  GString *text = g_string_new("%copy env depth names type code\nP -> Xaa { Xaa.before = []; Xaa.env = Xaa.names; "
+                               "Xaa.depth = 0; P.v = Xaa.code }\n");
+  for (int i = 0; i < N_SYMBOLS; i++) {
+    const int numbers[] = {i, (i + 1) % N_SYMBOLS, (7 * i + 3) % N_SYMBOLS};
+    char names[3][4];
+    for (int k = 0; k < 3; k++)
+      g_snprintf(names[k], sizeof names[k], "X%c%c", 'a' + numbers[k] / 10, 'a' + numbers[k] % 10);
+    g_autoptr(GString) rules = g_string_new(
+        "%inh before env depth : H\n"
+        "H -> '(' A1 B2 ')' { A1.before = H.before; B2.before = A1.names; H.names = B2.names; B2.depth = H.depth + 1\n"
+        "    H.type = Pair(A1.type, B2.type); H.code = A1.code ++ B2.code; check A1.type == B2.type else \"type\" }\n"
+        "  | '-' A1 { A1.before = H.before; H.code = A1.code ++ [A1.type] }\n");
+    if (i > 0)
+      g_string_append(rules,
+                      "  | id { H.names = H.before ++ [id.text]; H.type = H.env[0]; H.code = [H.depth, H.type] }\n");
+    g_string_replace(rules, "H", names[0], 0);
+    g_string_replace(rules, "A", names[1], 0);
+    g_string_replace(rules, "B", names[2], 0);
+    g_string_append(text, rules->str);
+  }
+  return g_string_free(g_string_append(text, extra), FALSE);
+}
+
+static int compare_times(const void *a, const void *b) { return ESP_COMPARE(*(const double *)a, *(const double *)b); }
+
+static gboolean measure(const char *title, const char *extra, EspRungKind first_yes) {
+  g_autofree char *text = write_grammar(extra);
+  double times[N_RUNS];
+  for (int i = 0; i < N_RUNS; i++) {
+    g_autoptr(EspWorkspace) workspace = esp_workspace_new(ESP_DEFAULT_OPTIONS, NULL);
+    esp_workspace_set_text(workspace, ESP_SOURCE_GRAMMAR, "", text);
+    const EspGrammar *grammar = esp_workspace_sound_grammar(workspace, NULL);
+    g_autoptr(GTimer) timer = g_timer_new();
+    const EspVerdict *verdict = grammar != NULL ? esp_workspace_verdict(workspace, NULL) : NULL;
+    times[i] = 1000 * g_timer_elapsed(timer, NULL);
+    if (verdict == NULL || verdict->rungs[first_yes - 1].answer != ESP_ANSWER_NO ||
+        (first_yes < ESP_N_RUNGS && verdict->rungs[first_yes].answer != ESP_ANSWER_YES))
+      return FALSE;
+    if (i == 0)
+      g_print("%-12s %u rules: ", title, grammar->rules.n);
+  }
+  qsort(times, N_RUNS, sizeof *times, compare_times);
+  g_print("median %.1f ms, slowest %.1f ms of %d runs\n", times[N_RUNS / 2], times[N_RUNS - 1], N_RUNS);
+  return TRUE;
+}
+
+int main(void) {
+  const char *crossed =
+      "P -> '!' Q { Q.b = Q.a; Q.d = Q.c; P.v = 0 }\nQ -> r { Q.c = Q.b; Q.a = 0 } | s { Q.a = Q.d; Q.c = 0 }\n";
+  const char *circular = "Xfa -> '?' { Xfa.names = Xfa.env; Xfa.type = 0; Xfa.code = [] }\n";
+  return !(measure("ordered", "", ESP_RUNG_ORDERED) && measure("false alarm", crossed, ESP_RUNG_NONCIRCULAR) &&
+           measure("circular", circular, ESP_N_RUNGS));
+}
