@@ -183,18 +183,18 @@ static gboolean is_kept(const char *text) {
 /* The real program, started from its command line, takes keys at once; it is then killed with unsaved text. */
 static void test_crash(Desk *desk, const void *unused) {
   g_autofree char *program = g_test_build_filename(G_TEST_BUILT, "espalier", NULL);
-  g_autofree char *path = write_file("doomed.ag", "S -> a", -1);
+  g_autofree char *path = write_file("doomed.ag", "S -> ε", -1);
   g_autoptr(GSubprocess) doomed =
       g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, program, path, "--view", "tree", NULL);
   esp_user("search --sync --onlyvisible --name doomed windowfocus --sync");
-  esp_user("key ctrl+1 ctrl+End type ' | ε | lost'");
+  esp_user("key ctrl+1 ctrl+End type ' | b | lost'");
   esp_await(is_kept("lost"));
   g_subprocess_force_exit(doomed);
   g_assert_true(g_subprocess_wait(doomed, NULL, NULL));
 
   esp_desk_open(desk, NULL);
   esp_user_answers("Restore Unsaved Text?", "restore");
-  g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, "S -> a | ε | lost"));
+  g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, "S -> ε | b | lost"));
   g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(desk->window)), ==, "doomed.ag •");
   gtk_window_close(GTK_WINDOW(desk->window));
   esp_user_answers("Save the Grammar?", "discard");

@@ -9,7 +9,9 @@ enum { EXIT_USAGE = 2 };
 
 struct _EspApplication {
   AdwApplication parent_instance;
-  char **files, *view_id, *encoding;
+  char **files, *view_id, *encoding, **setting_words;
+  const EspView *view;
+  GHashTable *settings;
   int step;
 };
 
@@ -63,7 +65,11 @@ static int esp_application_handle_local_options(GApplication *application, GVari
   if (self->files != NULL && g_strv_length(self->files) > ESP_N_SOURCES)
     esp_fail(&error, ESP_ERROR_USAGE, _("Give one grammar and at most one program"));
   else if (self->view_id != NULL)
-    esp_view_find(self->view_id, &error);
+    self->view = esp_view_find(self->view_id, &error);
+  else if (self->setting_words != NULL)
+    esp_fail(&error, ESP_ERROR_USAGE, _("Switches belong to a view, so --set needs --view"));
+  if (self->view != NULL && self->setting_words != NULL)
+    self->settings = esp_view_read_settings(self->view, self->setting_words, &error);
   if (error != NULL)
     g_printerr("espalier: %s\n", error->message);
   return error != NULL ? EXIT_USAGE : -1;
@@ -93,8 +99,9 @@ static void esp_application_activate(GApplication *application) {
   if (self->files != NULL && esp_window_open(window, ESP_SOURCE_GRAMMAR, self->files[0], self->encoding)) {
     gboolean has_program =
         self->files[1] != NULL && esp_window_open(window, ESP_SOURCE_PROGRAM, self->files[1], self->encoding);
-    esp_window_begin(window, self->view_id != NULL ? esp_view_find(self->view_id, NULL) : NULL,
-                     self->step >= 0 ? (guint32)self->step : ESP_NONE, !has_program);
+    esp_window_begin(window, self->view, self->step >= 0 ? (guint32)self->step : ESP_NONE, !has_program);
+    if (self->settings != NULL)
+      esp_model_preset(window->model, self->settings);
   }
   gtk_window_present(GTK_WINDOW(window));
   esp_window_offer_recovery(window);
@@ -103,6 +110,8 @@ static void esp_application_activate(GApplication *application) {
 static void esp_application_finalize(GObject *object) {
   EspApplication *self = ESP_APPLICATION(object);
   g_strfreev(self->files);
+  g_strfreev(self->setting_words);
+  g_clear_pointer(&self->settings, g_hash_table_unref);
   g_free(self->view_id);
   g_free(self->encoding);
   G_OBJECT_CLASS(esp_application_parent_class)->finalize(object);
@@ -118,6 +127,7 @@ static void esp_application_class_init(EspApplicationClass *klass) {
 static void esp_application_init(EspApplication *self) {
   const GOptionEntry options[] = {
       {"view", 0, 0, G_OPTION_ARG_STRING, &self->view_id, N_("The view to open"), N_("NAME")},
+      {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->setting_words, N_("Set a switch of the view"), N_("NAME=VALUE")},
       {"step", 0, 0, G_OPTION_ARG_INT, &self->step, N_("The step to show (default: the last)"), "N"},
       {"encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding, N_("The encoding of the files, if not UTF-8"),
        N_("NAME")},

@@ -58,8 +58,9 @@ static void show_pagers(EspCanvas *self, const EspShow *show) {
 
 static char *word_error(const EspOutcome *outcome) {
   const EspDiagnostic *error = esp_outcome_first_error(outcome);
-  if (error == NULL || (outcome->error != NULL && !g_error_matches(outcome->error, ESP_ERROR, ESP_ERROR_INVALID)))
+  if (outcome->error != NULL && (error == NULL || !g_error_matches(outcome->error, ESP_ERROR, ESP_ERROR_INVALID)))
     return g_strdup_printf(_("%s."), outcome->error->message);
+  g_assert(error != NULL);
   guint32 line = esp_source_place(outcome->workspace->sources[error->span.source], error->span.start).line;
   return g_strdup_printf(error->span.source == ESP_SOURCE_GRAMMAR ? _("Line %u of the grammar: %s.")
                                                                   : _("Line %u of the program: %s."),
@@ -103,14 +104,15 @@ static void on_circular(EspCanvas *self) {
 static void on_computed(EspCanvas *self) {
   EspModel *model = self->model;
   const EspShow *show = esp_model_show(model);
-  gboolean stale = model->shown != model->latest;
+  gboolean stale = model->latest != NULL && model->shown != model->latest;
   g_autofree char *banner = stale ? word_error(model->latest) : g_strdup(show != NULL ? show->notice : NULL);
   gtk_widget_set_visible(self->banner, banner != NULL);
   gtk_label_set_text(self->banner_text, banner);
   gtk_widget_set_opacity(GTK_WIDGET(self->viewport), stale ? 0.3 : 1);
   gtk_widget_set_visible(self->tools, show != NULL);
-  gtk_widget_set_visible(self->status, model->shown != NULL && model->shown->error != NULL);
-  if (gtk_widget_get_visible(self->status))
+  gboolean failed = model->shown != NULL && model->shown->error != NULL;
+  gtk_widget_set_visible(self->status, failed);
+  if (failed)
     show_status(self, model->shown);
   show_circular(self);
   show_pagers(self, stale ? NULL : show);
@@ -129,7 +131,7 @@ static void reveal(EspCanvas *self, EspTag tag) {
 
 static void light(EspCanvas *self) {
   EspModel *model = self->model;
-  g_autoptr(EspArena) old = self->glows;
+  G_GNUC_UNUSED g_autoptr(EspArena) old = self->glows;
   self->glows = esp_arena_new(NULL);
   gboolean lit = model->figure != NULL && model->selection.kind != ESP_TAG_NONE;
   esp_viewport_set_glows(self->viewport,

@@ -149,7 +149,11 @@ static void on_computed(EspDetails *self) {
   self->inspected = (EspTag){ESP_NONE};
 }
 
-static void on_stepped(EspDetails *self) {
+static GtkAdjustment *code_adjustment(EspDetails *self) {
+  return gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(gtk_widget_get_parent(GTK_WIDGET(self->code))));
+}
+
+static void light_line(EspDetails *self) {
   guint32 number = 0;
   for (GtkWidget *line = gtk_widget_get_first_child(GTK_WIDGET(self->code)); line != NULL;
        line = gtk_widget_get_next_sibling(line)) {
@@ -157,10 +161,23 @@ static void on_stepped(EspDetails *self) {
     graphene_rect_t box;
     (current ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(line, "current");
     if (current && gtk_widget_compute_bounds(line, GTK_WIDGET(self->code), &box))
-      gtk_adjustment_clamp_page(
-          gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(gtk_widget_get_parent(GTK_WIDGET(self->code)))),
-          box.origin.y - 2 * box.size.height, box.origin.y + 3 * box.size.height);
+      gtk_adjustment_clamp_page(code_adjustment(self), box.origin.y - 2 * box.size.height,
+                                box.origin.y + 3 * box.size.height);
   }
+}
+
+static gboolean on_laid_out(GtkWidget *self, GdkFrameClock *clock, void *data) {
+  light_line(ESP_DETAILS(self));
+  return G_SOURCE_REMOVE;
+}
+
+/* New lines have no places until the frame after they are laid out. */
+static void on_code_resized(EspDetails *self) {
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), on_laid_out, NULL, NULL);
+}
+
+static void on_stepped(EspDetails *self) {
+  light_line(self);
   inspect(self);
 }
 
@@ -185,6 +202,7 @@ void esp_details_bind(EspDetails *self, EspModel *model) {
   esp_listen(model, "stepped", on_stepped, self);
   esp_listen(model, "selected", on_selected, self);
   esp_listen(self->inspector, "map", inspect, self);
+  esp_listen(code_adjustment(self), "changed", on_code_resized, self);
   esp_listen(self->tabs, "switch-page", on_page, self);
 }
 

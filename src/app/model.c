@@ -76,13 +76,13 @@ static void on_computed(GObject *object, GAsyncResult *result, void *data) {
     take_sample(self, outcome);
 
   /* The widgets still point into these until they have heard. */
-  g_autoptr(EspOutcome) old_latest = self->latest;
-  g_autoptr(EspOutcome) old_shown = NULL;
+  G_GNUC_UNUSED g_autoptr(EspOutcome) old_latest = self->latest;
+  gboolean keeps = keeps_old_figure(self, outcome);
+  G_GNUC_UNUSED g_autoptr(EspOutcome) old_shown = keeps ? NULL : self->shown;
   self->latest = esp_outcome_ref(outcome);
   self->view = outcome->view;
   self->edited = FALSE;
-  if (!keeps_old_figure(self, outcome)) {
-    old_shown = self->shown;
+  if (!keeps) {
     self->shown = esp_outcome_ref(outcome);
     self->results = esp_results(outcome->workspace);
     move_to(self, self->wanted_step);
@@ -140,8 +140,8 @@ static void on_changed(EspModel *self, GtkTextBuffer *buffer) {
 }
 
 void esp_model_begin(EspModel *self, const EspView *view, guint32 step, gboolean with_sample) {
-  g_autoptr(EspOutcome) old_latest = g_steal_pointer(&self->latest);
-  g_autoptr(EspOutcome) old_shown = g_steal_pointer(&self->shown);
+  G_GNUC_UNUSED g_autoptr(EspOutcome) old_latest = g_steal_pointer(&self->latest);
+  G_GNUC_UNUSED g_autoptr(EspOutcome) old_shown = g_steal_pointer(&self->shown);
   self->results = (EspResults){0};
   self->selection = (EspTag){0};
   self->view = view;
@@ -195,6 +195,13 @@ void esp_model_set_switch(EspModel *self, const EspSwitch *option, const char *v
   if (option->kind == ESP_SWITCH_CHOICE)
     remember(self, option, value);
   g_hash_table_insert(self->settings, (char *)option->id, g_strdup(value));
+  compute(self);
+}
+
+static void copy_setting(void *id, void *value, void *settings) { g_hash_table_insert(settings, id, g_strdup(value)); }
+
+void esp_model_preset(EspModel *self, GHashTable *settings) {
+  g_hash_table_foreach(settings, copy_setting, self->settings);
   compute(self);
 }
 

@@ -49,6 +49,8 @@ void esp_model_stop(EspModel *self);
 void esp_model_set_view(EspModel *self, const EspView *view);
 const char *esp_model_get_switch(EspModel *self, const EspSwitch *option); /* or NULL */
 void esp_model_set_switch(EspModel *self, const EspSwitch *option, const char *value);
+/* Sets switches without remembering them. The keys are the switches' own ids. */
+void esp_model_preset(EspModel *self, GHashTable *settings);
 void esp_model_toggle_fold(EspModel *self, guint32 node);
 void esp_model_set_step(EspModel *self, guint32 step);
 void esp_model_select(EspModel *self, EspTag tag);

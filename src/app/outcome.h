@@ -3,6 +3,8 @@
 
 #include "views/view.h"
 
+#include <gio/gio.h>
+
 typedef struct {
   char *texts[ESP_N_SOURCES]; /* no program: the grammar's first sample */
   const EspView *view;        /* or NULL, for the one that suits the grammar */

@@ -28,9 +28,12 @@ static void call(Descent *descent, EspSymbol symbol, guint32 arguments) {
   EspSymbol next =
       descent->token < descent->tokens->list.n ? descent->tokens->list.at[descent->token].terminal : ESP_END;
   Call callee = {descent->n_nodes++, *esp_ll_cell(descent->table, symbol, next), 0, descent->cells.n};
+
   for (guint32 slot = 0; slot < grammar->rules.at[callee.rule].slots.n; slot++)
     esp_vec_push(descent->scratch, &descent->cells,
-                 slot < esp_symbol(grammar, symbol)->n_inherited ? descent->cells.at[arguments + slot] : (EspValue){0});
+                 descent->cells.at != NULL && slot < esp_symbol(grammar, symbol)->n_inherited
+                     ? descent->cells.at[arguments + slot]
+                     : (EspValue){0});
   esp_vec_push(descent->scratch, &descent->calls, callee);
   esp_step(descent->run, ESP_SORT_ENTER, callee.node, 1);
 }

@@ -82,6 +82,7 @@ const char *esp_instance_name(const EspGraph *graph, EspInstance instance) {
   if (attribute != NULL)
     return attribute->name;
   const EspEquation *equation = esp_instance_definition(graph, instance).equation;
+  g_assert(equation != NULL);
   return equation->kind == ESP_STATEMENT_CHECK ? "check" : equation->name;
 }
 

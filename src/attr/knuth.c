@@ -40,7 +40,8 @@ static void enqueue(Exact *exact, guint32 r, const guint32 *choices) {
 static gboolean combine(Exact *exact, guint32 r, guint32 index, GError **error) {
   const EspGrammar *grammar = exact->test->grammar;
   const EspRule *rule = &grammar->rules.at[r];
-  g_autofree guint32 *choices = g_new0(guint32, 2 * (gsize)rule->length + 1);
+  g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  guint32 *choices = esp_arena_new0(scratch, guint32, 2 * (gsize)rule->length + 1);
   guint32 *limits = choices + rule->length;
   for (guint32 i = 0; i < rule->length; i++) {
     gboolean older = index != ESP_NONE && i < index && rule->body[i] == rule->body[index];

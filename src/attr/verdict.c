@@ -1,5 +1,7 @@
 #include "attr/verdict.h"
 
+#include <gio/gio.h>
+
 enum { MOST_UNFOLDED = 2000, MOST_TRIED = 100 };
 
 /* A copy of the grammar whose equations need less. It is for the tests only: its code still expects every input. */

@@ -1,7 +1,7 @@
 /* What every folder needs: GLib, gettext, and the ways in which an operation can fail to finish. */
 #pragma once
 
-#include <gio/gio.h>
+#include <glib.h>
 #include <glib/gi18n.h>
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "base/run.h"
 
+#include <gio/gio.h>
+
 enum { CREDIT = 4096, MOST_DIAGNOSTICS = 1000 };
 
 EspRun *esp_run_new(EspBudget budget, GCancellable *cancellable) {

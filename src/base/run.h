@@ -4,6 +4,8 @@
 
 #include "base/source.h"
 
+typedef struct _GCancellable GCancellable; /* all of GIO's headers would double the time to check each file */
+
 typedef struct {
   double seconds;
   guint32 megabytes;

@@ -15,19 +15,8 @@ static EspShow *open_show(EspJob *job, GError **error) {
   const EspChoice *engine = view != NULL ? ESP_TABLE_FIND(engines, "--layout", arguments->layout, error) : NULL;
   if (engine == NULL)
     return NULL;
-  GHashTable *settings = esp_names_new(job->arena);
-  for (char **setting = arguments->settings; setting != NULL && *setting != NULL; setting++) {
-    char *value = strchr(*setting, '=');
-    if (value == NULL) {
-      esp_fail(error, ESP_ERROR_USAGE, _("--set takes NAME=VALUE, not “%s”"), *setting);
-      return NULL;
-    }
-    char *name = esp_arena_strndup(job->arena, *setting, value - *setting);
-    if (esp_view_switch(view, name, error) == NULL)
-      return NULL;
-    g_hash_table_insert(settings, name, value + 1);
-  }
-  return esp_show_new(job->workspace, view, settings, (EspEngine)(engine - engines), error);
+  g_autoptr(GHashTable) settings = esp_view_read_settings(view, arguments->settings, error);
+  return settings != NULL ? esp_show_new(job->workspace, view, settings, (EspEngine)(engine - engines), error) : NULL;
 }
 
 static void note_omissions(EspJob *job, const EspShow *show) {

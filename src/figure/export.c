@@ -3,6 +3,7 @@
 #include "base/table.h"
 #include "figure/painter.h"
 
+#include <gio/gio.h>
 #include <math.h>
 
 enum { MARGIN = 20, GAP = 18, LINE = 22, NARROWEST = 420 };

@@ -2,6 +2,8 @@
 #include "base/install.h"
 #include "figure/layout.h"
 
+#include <gio/gio.h>
+
 typedef struct {
   GSubprocess *child;
   GBytes *answer;

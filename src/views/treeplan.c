@@ -83,7 +83,7 @@ static void plan_node(EspTreePlan *plan, guint32 node) {
   plan->place_of[node] = plan->places.n;
   add_spot(plan, node, node > 0 ? plan->place_of[at->parent] : ESP_NONE, text, width, width);
 
-  if (plan->folded[node]) {
+  if (plan->folded[node] && tree->tokens != NULL) {
     EspSpan span = esp_tree_span(tree, node);
     text = span.start < span.end ? esp_shorten(figure->arena, tree->tokens->source->text + span.start,
                                                span.end - span.start, LONGEST_FOLD)

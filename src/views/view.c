@@ -81,9 +81,7 @@ EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag l
                       esp_arena_printf(arena, "%u,%u,%u", off.rule + 1, off.equation + 1, off.slot + 1)};
 }
 
-static gboolean take_setting(EspShow *show, const EspSwitch *option, const char *value, GError **error) {
-  if (value == NULL)
-    return TRUE;
+static gboolean check_setting(const EspSwitch *option, const char *value, GError **error) {
   if (option->kind == ESP_SWITCH_CHOICE &&
       esp_table_find(option->choices, option->row_size, option->id, value, error) == NULL)
     return FALSE;
@@ -92,8 +90,31 @@ static gboolean take_setting(EspShow *show, const EspSwitch *option, const char 
   if (option->kind == ESP_SWITCH_NUMBERS && value[strspn(value, "0123456789, ")] != '\0')
     return esp_fail(error, ESP_ERROR_USAGE, _("The switch “%s” takes numbers parted by commas, not “%s”"), option->id,
                     value);
-  if (option->kind == ESP_SWITCH_FLAG &&
-      ESP_TABLE_FIND(((const EspChoice[]){{"no"}, {"yes"}, {0}}), option->id, value, error) == NULL)
+  return option->kind != ESP_SWITCH_FLAG ||
+         ESP_TABLE_FIND(((const EspChoice[]){{"no"}, {"yes"}, {0}}), option->id, value, error) != NULL;
+}
+
+GHashTable *esp_view_read_settings(const EspView *view, char **words, GError **error) {
+  g_autoptr(GHashTable) settings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+  for (; words != NULL && *words != NULL; words++) {
+    const char *sign = strchr(*words, '=');
+    if (sign == NULL) {
+      esp_fail(error, ESP_ERROR_USAGE, _("--set takes NAME=VALUE, not “%s”"), *words);
+      return NULL;
+    }
+    g_autofree char *name = g_strndup(*words, sign - *words);
+    const EspSwitch *option = esp_view_switch(view, name, error);
+    if (option == NULL || !check_setting(option, sign + 1, error))
+      return NULL;
+    g_hash_table_insert(settings, (char *)option->id, g_strdup(sign + 1));
+  }
+  return g_steal_pointer(&settings);
+}
+
+static gboolean take_setting(EspShow *show, const EspSwitch *option, const char *value, GError **error) {
+  if (value == NULL)
+    return TRUE;
+  if (!check_setting(option, value, error))
     return FALSE;
   g_hash_table_insert(show->settings, (char *)option->id, esp_arena_strdup(show->arena, value));
   if (option->apply != NULL)

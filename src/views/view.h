@@ -111,6 +111,9 @@ extern const EspView *const esp_views[]; /* up to a NULL */
 const EspView *esp_view_find(const char *id, GError **error);
 const EspSwitch *esp_view_switch(const EspView *view, const char *id, GError **error);
 
+/* From a command line's NAME=VALUE words, which may be NULL. The table owns its values. */
+GHashTable *esp_view_read_settings(const EspView *view, char **words, GError **error);
+
 /* Settings map switches' ids to values, and are copied; those of other views are ignored. A workspace can have one
  * show. */
 EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *settings, EspEngine engine,
