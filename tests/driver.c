@@ -35,10 +35,10 @@ void esp_count_call(guint *n_calls) { ++*n_calls; }
 /* Places are right only once the window has been laid out. */
 static void await_frames(GtkWidget *widget) {
   GdkFrameClock *clock = gtk_widget_get_frame_clock(widget);
-  guint n_frames = 0;
-  gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(esp_count_call), &n_frames);
+  guint n_frames[] = {0};
+  gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(esp_count_call), n_frames);
   gdk_frame_clock_begin_updating(clock);
-  esp_await(n_frames >= 3);
+  esp_await(*n_frames >= 3);
   gdk_frame_clock_end_updating(clock);
   g_signal_handler_disconnect(clock, handler);
 }

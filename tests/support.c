@@ -42,3 +42,56 @@ char *esp_test_tree_text(const EspTree *tree) {
   esp_tree_write(tree, text);
   return g_string_free(text, FALSE);
 }
+
+char *esp_test_random_grammar(GRand *random, int n_heads, int longest_body) {
+  GString *text = g_string_new(NULL);
+  for (int r = 0, n = g_rand_int_range(random, n_heads + 1, 3 * n_heads); r < n; r++) {
+    g_string_append_printf(text, "%c ->", 'A' + (r < n_heads ? r : g_rand_int_range(random, 0, n_heads)));
+    for (int length = g_rand_int_range(random, 0, longest_body + 1); length > 0; length--)
+      g_string_append_printf(text, " %c",
+                             g_rand_boolean(random) ? 'A' + g_rand_int_range(random, 0, n_heads)
+                                                    : 'a' + g_rand_int_range(random, 0, 2));
+    g_string_append_c(text, '\n');
+  }
+  return g_string_free(text, FALSE);
+}
+
+static gboolean derive(GRand *random, EspArena *arena, const EspGrammar *grammar, guint32 longest, GString *text) {
+  EspNumbers form = {0};
+  esp_vec_push(arena, &form, grammar->start);
+  g_string_truncate(text, 0);
+  for (guint32 n_steps = 0; form.n > 0 && n_steps < 8 * longest; n_steps++) {
+    const EspSymbolInfo *symbol = esp_symbol(grammar, esp_vec_pop(&form));
+    if (symbol->rules.n == 0) {
+      g_string_append(text, symbol->name);
+      continue;
+    }
+    const EspRule *rule = &grammar->rules.at[symbol->rules.at[g_rand_int_range(random, 0, (int)symbol->rules.n)]];
+    for (guint32 i = rule->length; i-- > 0;)
+      esp_vec_push(arena, &form, rule->body[i]);
+  }
+  return form.n == 0 && text->len <= longest;
+}
+
+const EspTokens *esp_test_random_program(GRand *random, EspRun *run, const EspGrammar *grammar, guint32 longest) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  const char *best = "";
+  for (int tries = 0; tries < 12; tries++)
+    if (derive(random, run->arena, grammar, longest, text) && text->len > strlen(best))
+      best = esp_arena_strdup(run->arena, text->str);
+  g_string_assign(text, best);
+  if (g_rand_int_range(random, 0, 4) == 0)
+    g_string_insert_c(text, g_rand_int_range(random, 0, (int)text->len + 1), g_rand_boolean(random) ? 'a' : 'b');
+  return esp_scan(run, grammar, esp_source_new(run->arena, "", text->str), NULL);
+}
+
+char *esp_test_outcome(EspRun *run, const EspParse *parse) {
+  enum { MOST_TREES = 12 };
+  if (!parse->accepted)
+    return esp_arena_printf(run->arena, "%u: %s", parse->rejection.token, parse->rejection.message);
+  EspCensus *census = esp_census_new(run, parse->forest, NULL);
+  GString *text = g_string_new(census->infinite ? "infinite" : esp_census_exact_count(run, census, NULL));
+  for (guint64 k = 0; k < MIN(census->count, MOST_TREES); k++)
+    esp_tree_write(esp_census_tree(run, census, k, NULL), g_string_append_c(text, '\n'));
+  return esp_arena_take(run->arena, text);
+}

@@ -12,6 +12,13 @@ GStrv esp_test_list(const char *folder);
 char *esp_test_repeat(const char *before, const char *text, guint times, const char *after);
 char *esp_test_tree_text(const EspTree *tree);
 
+/* A grammar over the terminals a and b, often with empty rules, cycles, right recursion and useless symbols. */
+char *esp_test_random_grammar(GRand *random, int n_heads, int longest_body);
+/* Mostly a sentence of at most so many tokens, if one is found; else, and now and then anyway, any text. */
+const EspTokens *esp_test_random_program(GRand *random, EspRun *run, const EspGrammar *grammar, guint32 longest);
+/* All that parsers must agree on, as text: the verdict, the count, the first trees, or the error. */
+char *esp_test_outcome(EspRun *run, const EspParse *parse);
+
 /* Sets *result, and stops the test if the call, whose last argument is to be a GError **, fails. */
 #define esp_assert_ok(result, function, ...)                                                                           \
   do {                                                                                                                 \

@@ -170,7 +170,7 @@ static void check_rejection(const Rules *rules, const char *text, const EspParse
   g_assert_cmpuint(parse->rejection.token, ==, n);
   for (const char *next = "ab$"; *next != '\0'; next++) {
     gboolean listed = FALSE;
-    prefix[n] = *next == '$' ? '\0' : *next;
+    prefix[n] = (char)(*next == '$' ? '\0' : *next);
     ESP_EACH (terminal, &parse->rejection.expected)
       listed |= esp_symbol(parse->grammar, *terminal)->name[0] == *next;
     g_assert_cmpint(listed, ==,

@@ -31,7 +31,7 @@ static void call(Descent *descent, EspSymbol symbol, guint32 arguments) {
 
   for (guint32 slot = 0; slot < grammar->rules.at[callee.rule].slots.n; slot++)
     esp_vec_push(descent->scratch, &descent->cells,
-                 descent->cells.at != NULL && slot < esp_symbol(grammar, symbol)->n_inherited
+                 slot < esp_symbol(grammar, symbol)->n_inherited && arguments + slot < descent->cells.n
                      ? descent->cells.at[arguments + slot]
                      : (EspValue){0});
   esp_vec_push(descent->scratch, &descent->calls, callee);

@@ -20,3 +20,19 @@ static inline gboolean esp_bits_unite(EspBits *set, const EspBits *other, gsize 
   }
   return gained != 0;
 }
+
+static inline void esp_bits_remove(EspBits *set, gsize bit) { set[bit / 64] &= ~((EspBits)1 << (bit % 64)); }
+
+/* The least member from `bit` on, or `end` if there is none before that. */
+static inline guint32 esp_bits_next(const EspBits *set, guint32 bit, guint32 end) {
+  for (; bit < end; bit = (bit | 63) + 1) {
+    EspBits rest = set[bit / 64] >> (bit % 64);
+    if (rest != 0)
+      return MIN(bit + (guint32)__builtin_ctzll(rest), end);
+  }
+  return end;
+}
+
+/* Sets `name` to each member from `first` up to `end` in turn. Members added further on are met too. */
+#define ESP_EACH_BIT(name, set, first, end)                                                                            \
+  for (guint32 name = esp_bits_next(set, first, end); (name) < (end); (name) = esp_bits_next(set, (name) + 1, end))

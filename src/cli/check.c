@@ -72,14 +72,7 @@ static gboolean write_sets(EspJob *job, const EspGrammar *grammar, gboolean foll
 static void write_json(EspJob *job, const EspGrammar *grammar) {
   GString *json = job->out;
   esp_json_string(json, "start", esp_symbol(grammar, grammar->start)->name);
-  esp_json_open(json, "rules", '[');
-  ESP_EACH (rule, &grammar->rules) {
-    esp_json_open(json, NULL, '{');
-    esp_json_string(json, "head", esp_symbol(grammar, rule->head)->name);
-    esp_job_write_symbols(job, "body", grammar, rule->body, rule->length);
-    esp_json_close(json, '}');
-  }
-  esp_json_close(json, ']');
+  esp_job_write_rules(job, grammar);
   esp_json_open(json, "attributes", '{');
   for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++) {
     esp_json_open(json, esp_symbol(grammar, symbol)->name, '{');

@@ -8,7 +8,7 @@ typedef enum { ESP_EXIT_YES, ESP_EXIT_NO, ESP_EXIT_USAGE, ESP_EXIT_LIMIT, ESP_EX
 
 typedef struct {
   char **files;
-  char *text, *encoding, *seconds, *megabytes, *parser, *evaluator, *trees, *tree;
+  char *text, *encoding, *seconds, *megabytes, *parser, *evaluator, *trees, *tree, *to;
   gboolean json, chart, recognize, order;
   char *view, *output, *step, *theme, *layout, **settings;
 } EspArguments;
@@ -29,6 +29,7 @@ gboolean esp_command_check(EspJob *job, GError **error);
 gboolean esp_command_parse(EspJob *job, GError **error);
 gboolean esp_command_eval(EspJob *job, GError **error);
 gboolean esp_command_circularity(EspJob *job, GError **error);
+gboolean esp_command_transform(EspJob *job, GError **error);
 gboolean esp_command_test(EspJob *job, GError **error);
 gboolean esp_command_steps(EspJob *job, GError **error);
 gboolean esp_command_export(EspJob *job, GError **error);
@@ -45,6 +46,7 @@ const char *esp_paint_terminal(EspArena *arena, int descriptor, const char *colo
 void esp_job_write_rejection(EspJob *job, const EspParse *parse);
 void esp_job_write_symbols(EspJob *job, const char *key, const EspGrammar *grammar, const EspSymbol *symbols,
                            guint32 n);
+void esp_job_write_rules(EspJob *job, const EspGrammar *grammar);
 void esp_job_write_instances(EspJob *job, const char *key, const EspGraph *graph, const EspNumbers *instances);
 /* One line for people: a label, padded to a column, then the text. */
 void esp_job_write_row(EspJob *job, const char *label, glong width, const char *text);

@@ -36,6 +36,47 @@ static void write_chart(EspJob *job, const EspParse *parse) {
     esp_json_close(job->out, ']');
 }
 
+/* Only the user's own nonterminals are listed. */
+static void write_cell(EspJob *job, const EspParse *parse, guint32 first, guint32 end) {
+  const EspGrammar *grammar = parse->grammar;
+  g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  EspNumbers symbols = {0};
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++)
+    if (esp_stretches_has(parse->stretches, symbol, first, end))
+      esp_vec_push(scratch, &symbols, symbol);
+  if (job->arguments.json) {
+    esp_job_write_symbols(job, NULL, grammar, symbols.at, symbols.n);
+    return;
+  }
+  g_string_append(job->out, " {");
+  ESP_EACH (symbol, &symbols)
+    g_string_append_printf(job->out, "%s%s", symbol > symbols.at ? " " : "", esp_symbol(grammar, *symbol)->title);
+  g_string_append_c(job->out, '}');
+}
+
+static gboolean write_stretches(EspJob *job, const EspParse *parse, GError **error) {
+  gboolean json = job->arguments.json;
+  if (json)
+    esp_json_open(job->out, "chart", '[');
+  for (guint32 length = 1; length <= parse->stretches->n; length++) {
+    if (json)
+      esp_json_open(job->out, NULL, '[');
+    else
+      g_string_append_printf(job->out, _("Length %u:"), length);
+    for (guint32 first = 0; first + length <= parse->stretches->n; first++)
+      write_cell(job, parse, first, first + length);
+    if (json)
+      esp_json_close(job->out, ']');
+    else
+      g_string_append_c(job->out, '\n');
+    if (!esp_run_afford(job->workspace->run, job->out->len, error))
+      return FALSE;
+  }
+  if (json)
+    esp_json_close(job->out, ']');
+  return TRUE;
+}
+
 static void draw_tree(EspJob *job, const EspTree *tree) {
   const char **indents = esp_arena_new0(job->arena, const char *, tree->nodes.n);
   for (guint32 n = 0; n < tree->nodes.n; n++) {
@@ -118,5 +159,7 @@ gboolean esp_command_parse(EspJob *job, GError **error) {
   write_verdict(job, parse, count);
   if (parse->earley != NULL)
     write_chart(job, parse);
+  if (parse->stretches != NULL && !write_stretches(job, parse, error))
+    return FALSE;
   return (job->arguments.json && job->arguments.trees == NULL) || write_trees(job, census, n_trees, error);
 }

@@ -149,3 +149,14 @@ void esp_job_write_row(EspJob *job, const char *label, glong width, const char *
   g_string_append_printf(job->out, "%s%*s  %s\n", esp_paint_terminal(job->arena, STDOUT_FILENO, "1", label),
                          (int)MAX(0, width - g_utf8_strlen(label, -1)), "", text);
 }
+
+void esp_job_write_rules(EspJob *job, const EspGrammar *grammar) {
+  esp_json_open(job->out, "rules", '[');
+  ESP_EACH (rule, &grammar->rules) {
+    esp_json_open(job->out, NULL, '{');
+    esp_json_string(job->out, "head", esp_symbol(grammar, rule->head)->name);
+    esp_job_write_symbols(job, "body", grammar, rule->body, rule->length);
+    esp_json_close(job->out, '}');
+  }
+  esp_json_close(job->out, ']');
+}

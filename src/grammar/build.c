@@ -39,10 +39,16 @@ static void add_terminals(EspDraft *draft, EspGrammar *grammar) {
                   word->text);
     }
   ESP_EACH (token, &draft->tokens) {
+    if (token->name.text != NULL)
+      intern(draft, grammar, draft->terminals, &token->name);
+    if (token->pattern != NULL)
+      esp_vec_push(draft->run->arena, &grammar->lexicon.patterns,
+                   (EspPattern){token->name.text != NULL ? esp_names_get(draft->terminals, token->name.text) : ESP_END,
+                                token->pattern});
     if (token->name.text == NULL)
       continue;
     EspSymbolInfo *terminal = intern(draft, grammar, draft->terminals, &token->name);
-    if (g_hash_table_contains(draft->heads, terminal->name))
+    if (is_nonterminal(draft, &token->name))
       esp_error(draft->run, token->name.span, _("“%s” heads a rule, so it cannot be a %%token too"), terminal->name);
     terminal->declared = TRUE;
     if (token->pattern != NULL && terminal->pattern == NULL) {
@@ -57,33 +63,22 @@ static void add_rule(EspDraft *draft, EspGrammar *grammar, const EspAlternative 
   EspArena *arena = draft->run->arena;
   guint32 length = alternative->body.n;
   EspSymbol *body = esp_arena_new0(arena, EspSymbol, length);
-  EspRule rule = {.head = esp_names_get(draft->nonterminals, alternative->head.text),
-                  .length = length,
-                  .body = body,
-                  .titles = esp_arena_new0(arena, const char *, length + 1),
-                  .span = alternative->span,
-                  .first_item = grammar->item_rule.n,
-                  .first_slot = esp_arena_new0(arena, guint32, length + 2)};
-
   for (guint32 i = 0; i < length; i++) {
     const EspWord *word = &alternative->body.at[i];
     GHashTable *names = is_nonterminal(draft, word) ? draft->nonterminals : draft->terminals;
     intern(draft, grammar, names, word);
     body[i] = esp_names_get(names, word->text);
   }
-  for (guint32 i = 0; i <= length; i++) {
-    rule.titles[i] = esp_symbol(grammar, esp_rule_symbol(&rule, i))->title;
-    esp_vec_push(arena, &grammar->item_rule, grammar->rules.n);
-    esp_vec_push(arena, &grammar->item_next, i < length ? body[i] : ESP_NONE);
-  }
-  esp_vec_push(arena, &grammar->symbols.at[rule.head].rules, grammar->rules.n);
-  esp_vec_push(arena, &grammar->rules, rule);
+  esp_grammar_add_rule(arena, grammar,
+                       (EspRule){esp_names_get(draft->nonterminals, alternative->head.text), length, body,
+                                 .span = alternative->span, .origin = grammar->rules.n});
 }
 
 EspGrammar *esp_draft_build(EspDraft *draft) {
   EspArena *arena = draft->run->arena;
   EspGrammar *grammar = esp_arena_new0(arena, EspGrammar, 1);
   *grammar = (EspGrammar){.source = draft->source,
+                          .lexicon.ignore_case = draft->ignore_case,
                           .functions = draft->functions,
                           .samples = draft->samples,
                           .has_equations = draft->has_equations};

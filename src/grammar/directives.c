@@ -66,6 +66,14 @@ static gboolean take_pattern(Directive *line, EspWord name) {
 
 static gboolean read_token(Directive *line) {
   EspWords names = {0};
+  if (has_more(line) && esp_is_quote(g_utf8_get_char(line->text + line->at))) {
+    EspWord literal = esp_word_read_symbol(line->draft, line->at);
+    line->at = literal.span.end;
+    if (literal.text == NULL || *literal.text == '\0')
+      return FALSE;
+    esp_vec_push(line->run->arena, &line->draft->tokens, (EspTokenDraft){.name = literal});
+    return TRUE;
+  }
   if (!take_names(line, &names))
     return FALSE;
   /* Two slashes that end the line are a pattern still to be typed, and no comment. */

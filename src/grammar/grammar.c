@@ -1,5 +1,18 @@
 #include "grammar/grammar.h"
 
+void esp_grammar_add_rule(EspArena *arena, EspGrammar *grammar, EspRule rule) {
+  rule.first_item = grammar->item_rule.n;
+  rule.titles = esp_arena_new0(arena, const char *, rule.length + 1);
+  rule.first_slot = esp_arena_new0(arena, guint32, rule.length + 2);
+  for (guint32 i = 0; i <= rule.length; i++) {
+    rule.titles[i] = esp_symbol(grammar, esp_rule_symbol(&rule, i))->title;
+    esp_vec_push(arena, &grammar->item_rule, grammar->rules.n);
+    esp_vec_push(arena, &grammar->item_next, i < rule.length ? rule.body[i] : ESP_NONE);
+  }
+  esp_vec_push(arena, &grammar->symbols.at[rule.head].rules, grammar->rules.n);
+  esp_vec_push(arena, &grammar->rules, rule);
+}
+
 guint32 esp_symbol_find_attribute(const EspSymbolInfo *symbol, const char *name) {
   for (guint32 i = 0; i < symbol->attributes.n; i++)
     if (g_str_equal(symbol->attributes.at[i].name, name))

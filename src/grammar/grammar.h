@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   const char *name, *title; /* the title is typeset */
   EspSpan span;
+  guint32 origin;                   /* of a symbol that a transformation made: the user's rule that called for it */
   ESP_VEC(EspAttribute) attributes; /* the inherited ones first; a terminal has those that equations read */
   guint32 n_inherited;
   EspNumbers rules;
@@ -60,6 +61,7 @@ typedef struct {
   const char **titles; /* per position, numbered as the equations number it */
   EspSpan span;        /* of the body */
   EspItem first_item;
+  guint32 origin; /* the user's rule that it is, or was made from */
   gboolean productive;
   gboolean usable; /* some program's tree has it */
 
@@ -76,6 +78,17 @@ typedef struct {
 } EspSample;
 typedef ESP_VEC(EspSample) EspSamples;
 
+typedef struct {
+  EspSymbol terminal; /* ESP_END for %skip */
+  const char *text;
+} EspPattern;
+
+/* What was declared about tokens, in its order. */
+typedef struct {
+  ESP_VEC(EspPattern) patterns;
+  gboolean ignore_case;
+} EspLexicon;
+
 typedef struct EspScanner EspScanner;
 
 typedef struct {
@@ -85,6 +98,7 @@ typedef struct {
   EspSymbol start;
   ESP_VEC(EspRule) rules;
   EspNumbers item_rule, item_next; /* per item: its rule, and the symbol after the dot or ESP_NONE */
+  EspLexicon lexicon;
   EspScanner *scanner;
   EspFunctions functions;
   EspSamples samples;
@@ -106,6 +120,20 @@ static inline gboolean esp_is_terminal(const EspGrammar *grammar, EspSymbol symb
 static inline EspSymbol esp_rule_symbol(const EspRule *rule, guint32 position) {
   return position == 0 ? rule->head : rule->body[position - 1];
 }
+/* Whether the terminal can come next after the item's dot: in its rule or, as far as FOLLOW knows, after it. */
+static inline gboolean esp_item_admits(const EspGrammar *grammar, EspItem item, EspSymbol terminal) {
+  for (EspSymbol symbol; (symbol = grammar->item_next.at[item]) != ESP_NONE; item++) {
+    if (esp_is_terminal(grammar, symbol))
+      return symbol == terminal;
+    const EspSymbolInfo *info = esp_symbol(grammar, symbol);
+    if (esp_bits_has(info->first, terminal) || !info->nullable)
+      return esp_bits_has(info->first, terminal);
+  }
+  return esp_bits_has(esp_symbol(grammar, grammar->rules.at[grammar->item_rule.at[item]].head)->follow, terminal);
+}
+/* For those who make grammars. Fills in the rule's titles and items. */
+void esp_grammar_add_rule(EspArena *arena, EspGrammar *grammar, EspRule rule);
+
 /* The index of the attribute among the symbol's, or ESP_NONE. */
 guint32 esp_symbol_find_attribute(const EspSymbolInfo *symbol, const char *name);
 /* NULL for a local, an effect or a check. */

@@ -5,7 +5,7 @@
 #include "base/heap.h"
 
 static guint64 rule_size(const EspSmallest *smallest, const EspRule *rule) {
-  guint64 size = 1;
+  guint64 size = smallest->per_rule;
   for (guint32 i = 0; i < rule->length; i++)
     size = MIN(size + smallest->inside[rule->body[i]], ESP_HUGE_TREE);
   return size;
@@ -61,13 +61,14 @@ static void find_around(EspArena *arena, EspSmallest *smallest) {
   }
 }
 
-EspSmallest esp_smallest_trees(EspArena *arena, const EspGrammar *grammar) {
+static EspSmallest find_trees(EspArena *arena, const EspGrammar *grammar, guint64 per_rule) {
   guint32 n = grammar->symbols.n;
   EspPairs uses = {0};
   for (EspItem item = 0; item < grammar->item_next.n; item++)
     if (grammar->item_next.at[item] != ESP_NONE && grammar->rules.at[grammar->item_rule.at[item]].usable)
       esp_vec_push(arena, &uses, (EspPair){grammar->item_next.at[item], item});
   EspSmallest smallest = {grammar,
+                          per_rule,
                           esp_arena_new0(arena, guint64, n),
                           esp_arena_nones(arena, n),
                           esp_arena_new0(arena, guint64, n),
@@ -77,6 +78,9 @@ EspSmallest esp_smallest_trees(EspArena *arena, const EspGrammar *grammar) {
   find_around(arena, &smallest);
   return smallest;
 }
+
+EspSmallest esp_smallest_trees(EspArena *arena, const EspGrammar *grammar) { return find_trees(arena, grammar, 1); }
+EspSmallest esp_shortest_trees(EspArena *arena, const EspGrammar *grammar) { return find_trees(arena, grammar, 0); }
 
 EspNumbers esp_smallest_surround(EspArena *arena, const EspSmallest *smallest, const EspNumbers *subtree) {
   const EspGrammar *grammar = smallest->grammar;

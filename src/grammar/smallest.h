@@ -1,4 +1,4 @@
-/* The smallest trees of a grammar, counted in nodes with the tokens. */
+/* The smallest trees of a grammar, counted in nodes with the tokens, or in tokens alone. */
 #pragma once
 
 #include "base/relation.h"
@@ -9,6 +9,7 @@
 /* Per symbol. Only usable rules count, and other symbols have no answers. */
 typedef struct {
   const EspGrammar *grammar;
+  guint64 per_rule; /* what a nonterminal's own node counts */
   guint64 *inside;  /* the size of its smallest subtree */
   guint32 *rule;    /* at the top of that */
   guint64 *around;  /* the fewest other nodes in a whole tree that has the symbol */
@@ -17,5 +18,6 @@ typedef struct {
 } EspSmallest;
 
 EspSmallest esp_smallest_trees(EspArena *arena, const EspGrammar *grammar);
+EspSmallest esp_shortest_trees(EspArena *arena, const EspGrammar *grammar);
 /* The leftmost derivation of the smallest whole tree around a subtree, which is given by its own. */
 EspNumbers esp_smallest_surround(EspArena *arena, const EspSmallest *smallest, const EspNumbers *subtree);

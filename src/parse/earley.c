@@ -5,7 +5,7 @@
  * that wait for it without a search. An item that comes to a call which has already ended here, with no tokens, is
  * moved on at once; that is all that empty rules need. Each waiting item thus meets each completed node once, and no
  * pack is made twice. Time is O(n³), and O(n²) on an unambiguous grammar. */
-#include "parse/earley.h"
+#include "parse/leo.h"
 
 typedef struct {
   EspRun *run;
@@ -18,20 +18,13 @@ typedef struct {
   EspSymbol next;       /* the look-ahead, or ESP_NONE */
   guint32 *latest_call; /* per symbol */
   EspNumbers scanning;
+  EspLeaps leaps;
   /* An open hash table of the entries that might be made twice. Those of earlier sets count as gaps. */
   guint32 *table, table_size, n_hashed;
 } Earley;
 
 static gboolean may_go_on(const Earley *earley, EspItem item) {
-  const EspGrammar *grammar = earley->grammar;
-  EspSymbol symbol = grammar->item_next.at[item];
-  if (earley->next == ESP_NONE)
-    return TRUE;
-  if (symbol == ESP_NONE)
-    return esp_bits_has(esp_symbol(grammar, grammar->rules.at[grammar->item_rule.at[item]].head)->follow, earley->next);
-  if (esp_is_terminal(grammar, symbol))
-    return symbol == earley->next;
-  return esp_symbol(grammar, symbol)->nullable || esp_bits_has(esp_symbol(grammar, symbol)->first, earley->next);
+  return earley->next == ESP_NONE || esp_item_admits(earley->grammar, item, earley->next);
 }
 
 static guint32 *find_place(const Earley *earley, EspItem item, guint32 call) {
@@ -59,15 +52,19 @@ static void make_room(Earley *earley) {
       *find_place(earley, earley->chart->entries.at[old[i]].item, earley->chart->entries.at[old[i]].call) = old[i];
 }
 
-/* The forest's node for a new entry: the head's if the item is complete, else a partial one. */
-static EspBranch find_node(Earley *earley, EspItem item, guint32 call_index) {
-  EspCall *call = &earley->chart->calls.at[call_index];
-  if (earley->grammar->item_next.at[item] != ESP_NONE)
-    return esp_forest_add_node(earley->run->arena, earley->forest, ESP_NONE, call->origin, earley->position);
+static EspBranch end_call(Earley *earley, EspCall *call) {
   if (call->ended != earley->position)
     call->node = esp_forest_add_node(earley->run->arena, earley->forest, call->symbol, call->origin, earley->position);
   call->ended = earley->position;
   return call->node;
+}
+
+/* The forest's node for a new entry: the head's if the item is complete, else a partial one. */
+static EspBranch find_node(Earley *earley, EspItem item, guint32 call_index) {
+  EspCall *call = &earley->chart->calls.at[call_index];
+  if (earley->grammar->item_next.at[item] == ESP_NONE)
+    return end_call(earley, call);
+  return esp_forest_add_node(earley->run->arena, earley->forest, ESP_NONE, call->origin, earley->position);
 }
 
 static guint32 add_entry(Earley *earley, guint32 step, EspItem item, guint32 call, guint32 cause) {
@@ -77,7 +74,7 @@ static guint32 add_entry(Earley *earley, guint32 step, EspItem item, guint32 cal
 }
 
 /* Moves an entry's dot over a token or a completed nonterminal, into the current set. */
-static void advance(Earley *earley, guint32 step, guint32 from, EspBranch over) {
+static void advance(Earley *earley, guint32 step, guint32 from, EspBranch over, guint32 cause) {
   const EspGrammar *grammar = earley->grammar;
   EspEntry old = earley->chart->entries.at[from];
   EspItem item = old.item + 1;
@@ -85,13 +82,13 @@ static void advance(Earley *earley, guint32 step, guint32 from, EspBranch over) 
     return;
   gboolean first = old.item == grammar->rules.at[grammar->item_rule.at[item]].first_item;
   guint32 unique = ESP_NONE, *place = &unique;
-  if (step == ESP_EARLEY_COMPLETE && !first) {
+  if (step != ESP_EARLEY_SCAN && !first) {
     make_room(earley);
     place = find_place(earley, item, old.call);
     earley->n_hashed += *place == ESP_NONE;
   }
   if (*place == ESP_NONE)
-    *place = add_entry(earley, step, item, old.call, from);
+    *place = add_entry(earley, step, item, old.call, cause);
   if (earley->forest == NULL)
     return;
 
@@ -112,7 +109,7 @@ static guint32 predict(Earley *earley, EspSymbol symbol, guint32 cause) {
     return call;
   call = earley->latest_call[symbol] = chart->calls.n;
   esp_vec_push(earley->arena, &chart->calls,
-               (EspCall){symbol, earley->position, ESP_NONE, ESP_NONE, ESP_NONE, ESP_NONE});
+               (EspCall){symbol, earley->position, ESP_NONE, ESP_NONE, ESP_NONE, ESP_NONE, ESP_NONE});
   ESP_EACH (r, &esp_symbol(earley->grammar, symbol)->rules) {
     const EspRule *rule = &earley->grammar->rules.at[*r];
     if ((earley->options.productive_only && !rule->productive) || !may_go_on(earley, rule->first_item))
@@ -125,14 +122,31 @@ static guint32 predict(Earley *earley, EspSymbol symbol, guint32 cause) {
   return call;
 }
 
+static void leap(Earley *earley, guint32 entry, guint32 foot) {
+  EspCall *top = &earley->chart->calls.at[earley->chart->calls.at[foot].top];
+  if (earley->forest != NULL)
+    esp_vec_push(earley->arena, &earley->leaps,
+                 (EspLeap){foot, earley->chart->calls.at[foot].node, end_call(earley, top)});
+  if (top->answered != earley->position)
+    advance(earley, ESP_EARLEY_LEAP, top->waiting, top->node, entry);
+  top->answered = earley->position;
+}
+
 /* Returns the work done. */
-static gsize complete(Earley *earley, EspCall *call) {
+static gsize complete(Earley *earley, guint32 entry) {
+  guint32 index = earley->chart->entries.at[entry].call;
+  EspCall *call = &earley->chart->calls.at[index];
   gsize work = 1;
   if (call->answered == earley->position)
     return work;
   call->answered = earley->position;
+  if (earley->options.leo && call->origin < earley->position &&
+      esp_leo_top(earley->chart, earley->grammar, index) != index) {
+    leap(earley, entry, index);
+    return work;
+  }
   for (guint32 e = call->waiting; e != ESP_NONE; e = earley->chart->entries.at[e].next_waiting, work++)
-    advance(earley, ESP_EARLEY_COMPLETE, e, call->node);
+    advance(earley, ESP_EARLEY_COMPLETE, e, call->node, e);
   return work;
 }
 
@@ -143,14 +157,14 @@ static gboolean close_set(Earley *earley, EspSymbol token, GError **error) {
     EspSymbol symbol = earley->grammar->item_next.at[chart->entries.at[e].item];
     gsize work = 1;
     if (symbol == ESP_NONE) {
-      work = complete(earley, &chart->calls.at[chart->entries.at[e].call]);
+      work = complete(earley, e);
     } else if (!esp_is_terminal(earley->grammar, symbol)) {
       guint32 index = predict(earley, symbol, e);
       EspCall *call = &chart->calls.at[index];
       chart->entries.at[e].next_waiting = call->waiting;
       call->waiting = e;
       if (call->answered == earley->position)
-        advance(earley, ESP_EARLEY_COMPLETE, e, call->node);
+        advance(earley, ESP_EARLEY_COMPLETE, e, call->node, e);
     } else if (symbol == token) {
       esp_vec_push(earley->arena, &earley->scanning, e);
     }
@@ -175,14 +189,15 @@ const EspChart *esp_earley(EspRun *run, EspArena *arena, const EspGrammar *gramm
     if (earley.position == 0)
       predict(&earley, grammar->start, ESP_NONE);
     ESP_EACH (e, &earley.scanning)
-      advance(&earley, ESP_EARLEY_SCAN, *e, ESP_LEAF | (earley.position - 1));
+      advance(&earley, ESP_EARLEY_SCAN, *e, ESP_LEAF | (earley.position - 1), *e);
     if (!close_set(&earley, token, error))
       return NULL;
     if (earley.scanning.n == 0)
       break;
   }
   chart->accepted = chart->calls.at[0].answered == earley.position;
-  if (forest != NULL)
-    forest->root = chart->calls.at[0].node;
-  return chart;
+  if (forest == NULL || !chart->accepted)
+    return chart;
+  forest->root = chart->calls.at[0].node;
+  return earley.leaps.n == 0 || esp_leo_fill_in(run, chart, forest, &earley.leaps, error) ? chart : NULL;
 }

@@ -3,8 +3,9 @@
 
 #include "parse/forest.h"
 
-/* The subject is the new entry, and the cause is the entry that predicted it or whose dot was moved. */
-enum { ESP_EARLEY_PREDICT, ESP_EARLEY_SCAN, ESP_EARLEY_COMPLETE };
+/* The subject is the new entry, and the cause is the entry that predicted it or whose dot was moved. In a leap, which
+ * is Leo's shortcut, the cause is the complete entry at the foot of the chain. */
+enum { ESP_EARLEY_PREDICT, ESP_EARLEY_SCAN, ESP_EARLEY_COMPLETE, ESP_EARLEY_LEAP };
 
 /* All that is asked of one nonterminal from one position. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
   guint32 waiting;         /* the first of the entries whose dot stands before it */
   guint32 ended, answered; /* the last position where it was found to end, and where the waiting were told so */
   EspBranch node;          /* for the text up to `ended` */
+  guint32 top;             /* see esp_leo_top; ESP_NONE until that is asked */
 } EspCall;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
 typedef struct {
   guint32 look_ahead;       /* in the sets before this one, leave out the items that the next token rules out */
   gboolean productive_only; /* so that every item can lead to a sentence */
+  gboolean leo;
 } EspEarleyOptions;
 
 /* The chart is made in the given arena, and ends with the last set that a scan reached. The forest may be NULL. */

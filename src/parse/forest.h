@@ -15,7 +15,7 @@ typedef struct {
   guint32 next;
 } EspPack;
 
-/* Every node derives at least one tree. */
+/* Every node that the root reaches derives at least one tree. */
 typedef struct {
   EspSymbol symbol;   /* ESP_NONE on a partial node, which stands for the first two or more symbols of a body */
   guint32 first, end; /* tokens */
@@ -32,6 +32,16 @@ typedef struct {
 } EspForest;
 
 static inline gboolean esp_branch_is_node(EspBranch branch) { return (branch & ESP_LEAF) == 0; }
+
+static inline guint32 esp_branch_first(const EspForest *forest, EspBranch branch) {
+  return esp_branch_is_node(branch) ? forest->nodes.at[branch].first : branch & ~ESP_LEAF;
+}
+
+/* The order of one node's packs: the earlier rule first, then the shorter last child. */
+static inline int esp_pack_compare(const EspForest *forest, const EspPack *a, const EspPack *b) {
+  return a->item != b->item ? ESP_COMPARE(a->item, b->item)
+                            : ESP_COMPARE(esp_branch_first(forest, b->right), esp_branch_first(forest, a->right));
+}
 
 static inline EspBranch esp_forest_add_node(EspArena *arena, EspForest *forest, EspSymbol symbol, guint32 first,
                                             guint32 end) {

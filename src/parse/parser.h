@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parse/earley.h"
+#include "parse/stretches.h"
 
 typedef struct {
   guint32 token; /* the first that no sentence can continue with; one past the last at the end or at a bad character */
@@ -21,7 +22,9 @@ typedef struct {
   gboolean accepted;
   EspForest *forest;      /* if accepted and asked for */
   EspRejection rejection; /* otherwise */
-  const EspChart *earley; /* if asked for */
+  /* The chart, if it is asked for and the parser has one. */
+  const EspChart *earley;
+  const EspStretches *stretches;
 } EspParse;
 
 typedef struct {

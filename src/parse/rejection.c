@@ -8,7 +8,7 @@ enum { MOST_LISTED = 12, LONGEST_TOKEN = 30 };
 static gboolean find_place(EspRun *run, EspParse *parse, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   const EspChart *chart =
-      esp_earley(run, scratch, parse->grammar, parse->tokens, (EspEarleyOptions){ESP_NONE, TRUE}, NULL, error);
+      esp_earley(run, scratch, parse->grammar, parse->tokens, (EspEarleyOptions){ESP_NONE, TRUE, TRUE}, NULL, error);
   if (chart != NULL)
     parse->rejection.token = esp_chart_last_set(chart);
   return chart != NULL;
@@ -20,7 +20,7 @@ static gboolean find_expected(EspRun *run, EspParse *parse, GError **error) {
   const EspGrammar *grammar = parse->grammar;
   EspRejection *rejection = &parse->rejection;
   const EspChart *chart =
-      esp_earley(run, scratch, grammar, parse->tokens, (EspEarleyOptions){rejection->token, TRUE}, NULL, error);
+      esp_earley(run, scratch, grammar, parse->tokens, (EspEarleyOptions){rejection->token, TRUE, TRUE}, NULL, error);
   if (chart == NULL)
     return FALSE;
   guint8 *expected = esp_arena_new0(scratch, guint8, grammar->symbols.n);

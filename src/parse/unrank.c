@@ -15,14 +15,8 @@ typedef struct {
   ESP_VEC(const EspPack *) packs;
 } Picker;
 
-static guint32 first_token(const EspForest *forest, EspBranch branch) {
-  return esp_branch_is_node(branch) ? forest->nodes.at[branch].first : branch & ~ESP_LEAF;
-}
-
 static int compare_packs(const void *left, const void *right, void *forest) {
-  const EspPack *a = *(const EspPack *const *)left, *b = *(const EspPack *const *)right;
-  return a->item != b->item ? ESP_COMPARE(a->item, b->item)
-                            : ESP_COMPARE(first_token(forest, b->right), first_token(forest, a->right));
+  return esp_pack_compare(forest, *(const EspPack *const *)left, *(const EspPack *const *)right);
 }
 
 static const EspPack *take(Picker *picker, const EspPack *pack, Wanted left, Wanted right) {

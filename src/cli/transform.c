@@ -1,0 +1,30 @@
+/* espalier-cli transform. */
+#include "grammar/transform.h"
+#include "base/table.h"
+#include "cli/command.h"
+
+gboolean esp_command_transform(EspJob *job, GError **error) {
+  const EspTransformation *transformation =
+      ESP_TABLE_FIND(esp_transformations, "--to", job->arguments.to != NULL ? job->arguments.to : "", error);
+  const EspGrammar *grammar = transformation != NULL ? esp_workspace_grammar(job->workspace, error) : NULL;
+  EspRun *run = job->workspace->run;
+  const EspRewriting *rewriting = grammar != NULL ? esp_transform(run, transformation, grammar, error) : NULL;
+  if (rewriting == NULL)
+    return FALSE;
+  if (grammar->has_equations && rewriting->passes.n > 0)
+    esp_note(run, grammar->rules.at[0].span, _("The equations are left out: they belong to the old rules"));
+  const char *text = esp_rewriting_text(job->arena, rewriting);
+  if (!job->arguments.json) {
+    g_string_append(job->out, text);
+    return TRUE;
+  }
+  /* The rules are those of the text, in its order. */
+  g_autoptr(EspRun) reading = esp_run_new(run->budget, NULL);
+  const EspGrammar *written =
+      esp_grammar_load(reading, esp_source_new(reading->arena, "", text), ESP_SEVERITY_NOTE, error);
+  if (written == NULL)
+    return FALSE;
+  esp_json_string(job->out, "grammar", text);
+  esp_job_write_rules(job, written);
+  return TRUE;
+}
