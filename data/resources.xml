@@ -25,6 +25,7 @@
     <file>examples/declarations.ag</file>
     <file>examples/deep-cycle.ag</file>
     <file>examples/liveness.ag</file>
+    <file>examples/numbers.ag</file>
     <file>examples/unordered.ag</file>
   </gresource>
 </gresources>

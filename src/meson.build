@@ -4,8 +4,8 @@ base_sources = files(
   'base/source.c', 'base/table.c', 'base/text.c',
 )
 expr_sources = files(
-  'expr/builtins.c', 'expr/compiler.c', 'expr/format.c', 'expr/lexer.c', 'expr/link.c', 'expr/machine.c',
-  'expr/map.c', 'expr/operators.c', 'expr/pattern.c', 'expr/statement.c', 'expr/value.c',
+  'expr/builtins.c', 'expr/compiler.c', 'expr/format.c', 'expr/lexer.c', 'expr/link.c', 'expr/machine.c', 'expr/map.c',
+  'expr/operators.c', 'expr/pattern.c', 'expr/statement.c', 'expr/value.c',
 )
 grammar_sources = files(
   'grammar/analysis.c', 'grammar/build.c', 'grammar/compact.c', 'grammar/directives.c', 'grammar/equations.c',
@@ -20,28 +20,30 @@ parse_sources = files(
 )
 attr_sources = files(
   'attr/alarm.c', 'attr/classes.c', 'attr/demand.c', 'attr/descent.c', 'attr/dfs.c', 'attr/evaluation.c',
-  'attr/graph.c', 'attr/induction.c', 'attr/kahn.c', 'attr/knots.c', 'attr/knuth.c', 'attr/matrix.c',
-  'attr/ordered.c', 'attr/sequences.c', 'attr/storage.c', 'attr/strong.c', 'attr/verdict.c', 'attr/visits.c',
-  'attr/witness.c',
+  'attr/graph.c', 'attr/induction.c', 'attr/kahn.c', 'attr/knots.c', 'attr/knuth.c', 'attr/matrix.c', 'attr/ordered.c',
+  'attr/sequences.c', 'attr/storage.c', 'attr/strong.c', 'attr/verdict.c', 'attr/visits.c', 'attr/witness.c',
 )
 workspace_sources = files(
   'workspace/samples.c', 'workspace/workspace.c',
 )
 figure_sources = files(
-  'figure/contour.c', 'figure/export.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/grid.c', 'figure/layout.c',
-  'figure/legend.c', 'figure/painter.c', 'figure/probe.c', 'figure/theme.c', 'figure/typesetter.c',
+  'figure/contour.c', 'figure/digraph.c', 'figure/export.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/grid.c',
+  'figure/layers.c', 'figure/layout.c', 'figure/legend.c', 'figure/painter.c', 'figure/probe.c', 'figure/theme.c',
+  'figure/typesetter.c',
 )
 views_sources = files(
-  'views/anatomy.c', 'views/arrows.c', 'views/circularity.c', 'views/conclusion.c', 'views/dependencies.c',
-  'views/explain.c', 'views/glow.c', 'views/ladder.c', 'views/listing.c', 'views/overlay.c', 'views/rejection.c',
-  'views/sketch.c', 'views/sortwords.c', 'views/subject.c', 'views/tape.c', 'views/tokens.c', 'views/tree.c',
-  'views/treeplan.c', 'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
+  'views/anatomy.c', 'views/arrows.c', 'views/canopy.c', 'views/circularity.c', 'views/cnf.c', 'views/columns.c',
+  'views/conclusion.c', 'views/cuts.c', 'views/cyk.c', 'views/dependencies.c', 'views/earley.c', 'views/explain.c',
+  'views/filling.c', 'views/forest.c', 'views/glow.c', 'views/grove.c', 'views/ladder.c', 'views/listing.c',
+  'views/overlay.c', 'views/phrase.c', 'views/rejection.c', 'views/rulebook.c', 'views/search.c', 'views/sketch.c',
+  'views/sortwords.c', 'views/stages.c', 'views/subject.c', 'views/tape.c', 'views/tokens.c', 'views/tree.c',
+  'views/treeplan.c', 'views/triangle.c', 'views/twins.c', 'views/unger.c', 'views/valiant.c', 'views/view.c',
+  'views/visits.c', 'views/walkwords.c', 'views/working.c',
 )
 app_sources = files(
-  'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c',
-  'app/editor.c', 'app/files.c', 'app/findbar.c', 'app/gestures.c', 'app/legend.c', 'app/model.c', 'app/outcome.c',
-  'app/player.c', 'app/recovery.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c',
-  'app/window.c',
+  'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c', 'app/editor.c',
+  'app/files.c', 'app/findbar.c', 'app/gestures.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c',
+  'app/recovery.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c', 'app/window.c',
 )
 cli_sources = files(
   'cli/arguments.c', 'cli/check.c', 'cli/circularity.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c',

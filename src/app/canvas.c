@@ -7,8 +7,8 @@ struct _EspCanvas {
   AdwBin parent_instance;
   EspViewport *viewport;
   EspLegend *legend;
-  GtkWidget *progress, *banner, *status, *tools;
-  GtkLabel *banner_text;
+  GtkWidget *progress, *banner, *status, *tools, *bar;
+  GtkLabel *banner_text, *notice;
   GtkButton *circular;
   GtkBox *pagers;
 
@@ -47,8 +47,21 @@ static GtkWidget *new_page_button(const EspPager *pager, gboolean forward) {
   return button;
 }
 
+static void on_button(EspCanvas *self, GtkButton *button) {
+  esp_model_follow(self->model, *(const EspTag *)g_object_get_data(G_OBJECT(button), "link"));
+}
+
 static void show_pagers(EspCanvas *self, const EspShow *show) {
   esp_empty_box(self->pagers);
+  gtk_widget_set_visible(self->bar, show != NULL && (show->pagers.n + show->buttons.n > 0 || show->notice != NULL));
+  gtk_label_set_text(self->notice, show != NULL ? show->notice : NULL);
+  for (guint32 i = 0; show != NULL && i < show->buttons.n; i++) {
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", show->buttons.at[i].text, "focus-on-click", FALSE,
+                                     "margin-end", 6, NULL);
+    g_object_set_data_full(G_OBJECT(button), "link", g_memdup2(&show->buttons.at[i].link, sizeof(EspTag)), g_free);
+    esp_listen(button, "clicked", on_button, self);
+    gtk_box_append(self->pagers, button);
+  }
   for (guint32 i = 0; show != NULL && i < show->pagers.n; i++) {
     gtk_box_append(self->pagers, new_page_button(&show->pagers.at[i], FALSE));
     gtk_box_append(self->pagers, gtk_label_new(show->pagers.at[i].label));
@@ -105,7 +118,7 @@ static void on_computed(EspCanvas *self) {
   EspModel *model = self->model;
   const EspShow *show = esp_model_show(model);
   gboolean stale = model->latest != NULL && model->shown != model->latest;
-  g_autofree char *banner = stale ? word_error(model->latest) : g_strdup(show != NULL ? show->notice : NULL);
+  g_autofree char *banner = stale ? word_error(model->latest) : NULL;
   gtk_widget_set_visible(self->banner, banner != NULL);
   gtk_label_set_text(self->banner_text, banner);
   gtk_widget_set_opacity(GTK_WIDGET(self->viewport), stale ? 0.3 : 1);
@@ -115,7 +128,8 @@ static void on_computed(EspCanvas *self) {
   if (failed)
     show_status(self, model->shown);
   show_circular(self);
-  show_pagers(self, stale ? NULL : show);
+  show_pagers(self, show);
+  gtk_widget_set_sensitive(self->bar, !stale);
   if (show != NULL && show->view != self->view)
     esp_viewport_set_figure(self->viewport, NULL, 0); /* another view's zoom means nothing here */
   self->view = show != NULL ? show->view : NULL;
@@ -194,6 +208,8 @@ static void esp_canvas_class_init(EspCanvasClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, status);
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, tools);
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, pagers);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, bar);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, notice);
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, circular);
   gtk_widget_class_bind_template_callback(widget_class, on_circular);
   gtk_widget_class_bind_template_callback(widget_class, on_stop);

@@ -104,6 +104,20 @@ static void on_new(GSimpleAction *action, GVariant *target, void *data) {
     g_action_group_activate_action(data, "edit", g_variant_new_uint32(ESP_SOURCE_GRAMMAR));
 }
 
+static void on_new_with(GSimpleAction *action, GVariant *text, void *data) {
+  EspWindow *self = data;
+  if (!esp_dialog_may_drop(self, ESP_SOURCE_GRAMMAR, again(action, text)))
+    return;
+  /* It is typed into an empty document, so that it counts as unsaved. The program stays: the language is the same. */
+  esp_document_begin(self->documents[ESP_SOURCE_GRAMMAR], NULL, "");
+  esp_buffer_replace(self->documents[ESP_SOURCE_GRAMMAR]->buffer, g_variant_get_string(text, NULL));
+  esp_window_begin(self, &esp_tree_view, ESP_NONE, FALSE);
+}
+
+static void on_offered(EspWindow *self, const char *text) {
+  g_action_group_activate_action(G_ACTION_GROUP(self), "new-with", g_variant_new_string(text));
+}
+
 static void on_save(GSimpleAction *action, GVariant *number, void *data) {
   if (ESP_WINDOW(data)->begun)
     esp_dialog_save(data, kind_of(number), g_str_equal(g_action_get_name(G_ACTION(action)), "save-as"), (EspSequel){0});
@@ -204,6 +218,7 @@ void esp_window_offer_recovery(EspWindow *self) {
 void esp_window_add_file_actions(EspWindow *self) {
   static const GActionEntry entries[] = {
       {"new", on_new},
+      {"new-with", on_new_with, "s"},
       {"open", on_open, "u"},
       {"open-path", on_open_path, "(uay)"},
       {"example", on_example, "(ss)"},
@@ -216,6 +231,7 @@ void esp_window_add_file_actions(EspWindow *self) {
   };
   GtkEventController *drop = GTK_EVENT_CONTROLLER(gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY));
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+  esp_listen(self->model, "offered", on_offered, self);
   gtk_event_controller_set_propagation_phase(drop,
                                              GTK_PHASE_CAPTURE); /* or an editor would take the file's name as text */
   esp_listen(drop, "drop", on_drop, self);

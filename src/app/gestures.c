@@ -35,7 +35,7 @@ static void on_released(Hands *hands, int n_presses, double x, double y) {
     return;
   if (n_presses == 2)
     fold(hands, tag);
-  else if (shape != NULL && shape->role == ESP_ROLE_LINK)
+  else if (shape != NULL && (shape->role == ESP_ROLE_LINK || tag.kind >= ESP_TAG_STEP))
     esp_model_follow(hands->model, tag);
   else
     esp_model_select(hands->model, tag);

@@ -3,7 +3,7 @@
 #include "base/table.h"
 
 enum { TYPING_PAUSE = 120, PATIENCE = 200 }; /* ms */
-enum { COMPUTED, STEPPED, SELECTED, BUSY, POINTED, N_SIGNALS };
+enum { COMPUTED, STEPPED, SELECTED, BUSY, POINTED, OFFERED, N_SIGNALS };
 
 static guint signals[N_SIGNALS];
 
@@ -84,7 +84,9 @@ static void on_computed(GObject *object, GAsyncResult *result, void *data) {
   self->edited = FALSE;
   if (!keeps) {
     self->shown = esp_outcome_ref(outcome);
-    self->results = esp_results(outcome->workspace);
+    self->results = outcome->show != NULL ? esp_show_results(outcome->show) : esp_results(outcome->workspace);
+    if (self->selection.kind == ESP_TAG_OWN)
+      self->selection = (EspTag){0};
     move_to(self, self->wanted_step);
   }
   if (self->wanted_selection.kind != ESP_TAG_NONE)
@@ -121,10 +123,10 @@ static gboolean on_pause(void *self) {
 }
 
 /* Pages, folds and the selection are numbers, which mean something else in another tree. */
-static void forget_numbers(EspModel *self) {
+static void forget_numbers(EspModel *self, gboolean same_forest) {
   for (const EspView *const *view = esp_views; *view != NULL; view++)
     for (const EspSwitch *const *option = (*view)->switches; *option != NULL; option++)
-      if ((*option)->kind >= ESP_SWITCH_PAGE)
+      if ((*option)->kind >= ESP_SWITCH_PAGE && !(same_forest && (*option)->outlives_tree))
         g_hash_table_remove(self->settings, (*option)->id);
   self->wanted_step = ESP_NONE;
   self->wanted_selection = (EspTag){0};
@@ -134,7 +136,7 @@ static void forget_numbers(EspModel *self) {
 static void on_changed(EspModel *self, GtkTextBuffer *buffer) {
   self->edited = TRUE;
   self->wants_sample &= buffer != self->buffers[ESP_SOURCE_PROGRAM];
-  forget_numbers(self);
+  forget_numbers(self, FALSE);
   abandon(self);
   self->pause_timer = g_timeout_add(TYPING_PAUSE, on_pause, self);
 }
@@ -150,7 +152,7 @@ void esp_model_begin(EspModel *self, const EspView *view, guint32 step, gboolean
   move_to(self, 0);
   for (int signal = COMPUTED; signal <= SELECTED; signal++)
     g_signal_emit(self, signals[signal], 0);
-  forget_numbers(self);
+  forget_numbers(self, FALSE);
   self->wanted_step = step;
   compute(self);
 }
@@ -191,7 +193,7 @@ void esp_model_set_switch(EspModel *self, const EspSwitch *option, const char *v
   gboolean midway = self->figure != NULL && self->step < self->shown->show->n_steps;
   self->wanted_step = midway && option->keeps_steps ? self->step : ESP_NONE;
   if (option == &esp_tree_switch)
-    forget_numbers(self);
+    forget_numbers(self, TRUE);
   if (option->kind == ESP_SWITCH_CHOICE)
     remember(self, option, value);
   g_hash_table_insert(self->settings, (char *)option->id, g_strdup(value));
@@ -236,13 +238,27 @@ void esp_model_point(EspModel *self, EspSpan span) {
 
 static void grant(EspModel *self, EspTag link) {
   g_autoptr(EspArena) arena = esp_arena_new(NULL);
-  EspResults results = esp_results(self->latest->workspace);
+  EspResults results = link.kind == ESP_TAG_ACTION ? self->results : esp_results(self->latest->workspace);
+  esp_run_renew(self->latest->workspace->run);
   EspRequest request = esp_link_request(arena, &results, link);
-  if (request.program != NULL && !esp_model_shows_witness(self))
+  if (request.grammar != NULL) {
+    g_signal_emit(self, signals[OFFERED], 0, request.grammar);
+    return;
+  }
+  if (request.program != NULL && (link.kind == ESP_TAG_ACTION || !esp_model_shows_witness(self)))
     esp_buffer_replace(self->buffers[ESP_SOURCE_PROGRAM], request.program);
-  self->view = request.view;
+  if (request.view == NULL && request.option == NULL) {
+    esp_model_select(self, request.selection);
+    return;
+  }
+  guint32 step = self->step;
+  self->view = request.view != NULL ? request.view : self->view;
+  if (request.option != NULL)
+    esp_model_set_switch(self, request.option, request.value);
+  else
+    compute(self);
+  self->wanted_step = request.keeps_step ? step : ESP_NONE;
   self->wanted_selection = request.selection;
-  esp_model_set_switch(self, request.option, request.value);
 }
 
 gboolean esp_model_shows_witness(EspModel *self) { return esp_model_get_switch(self, &esp_witness_switch) != NULL; }
@@ -253,8 +269,8 @@ void esp_model_undo_witness(EspModel *self) {
 }
 
 void esp_model_follow(EspModel *self, EspTag link) {
-  if (link.kind == ESP_TAG_WITNESS || link.kind == ESP_TAG_TRIAL) {
-    if (self->latest != NULL && !self->edited)
+  if (link.kind > ESP_TAG_STEP) {
+    if (link.kind == ESP_TAG_ACTION ? esp_model_is_current(self) : self->latest != NULL && !self->edited)
       grant(self, link);
     return;
   }
@@ -288,12 +304,12 @@ static void esp_model_finalize(GObject *object) {
 }
 
 static void esp_model_class_init(EspModelClass *klass) {
-  static const char *const names[] = {"computed", "stepped", "selected", "busy", "pointed"};
+  static const char *const names[] = {"computed", "stepped", "selected", "busy", "pointed", "offered"};
   G_OBJECT_CLASS(klass)->dispose = esp_model_dispose;
   G_OBJECT_CLASS(klass)->finalize = esp_model_finalize;
   for (int signal = 0; signal < N_SIGNALS; signal++)
     signals[signal] = g_signal_new(names[signal], ESP_TYPE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                                   signal == POINTED, G_TYPE_POINTER);
+                                   signal >= POINTED, G_TYPE_POINTER);
 }
 
 static void esp_model_init(EspModel *self) {

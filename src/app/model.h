@@ -3,7 +3,7 @@
  *
  * Signals: “computed” when there are new results, “stepped”, “selected”, and “busy” when slow work starts or ends. The
  * first is always followed by the next two. “pointed” asks for a stretch of either text to be shown: it has the
- * EspSpan. */
+ * EspSpan. “offered” has the text of a grammar to be opened as a new one. */
 #pragma once
 
 #include "app/outcome.h"

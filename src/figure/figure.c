@@ -2,6 +2,8 @@
 
 #include "figure/typesetter.h"
 
+#include <math.h>
+
 EspFigure *esp_figure_new(EspArena *arena, EspTypesetter *typesetter) {
   EspFigure *figure = esp_arena_new0(arena, EspFigure, 1);
   *figure = (EspFigure){arena, typesetter};
@@ -17,9 +19,15 @@ EspRect esp_rect_union(EspRect a, EspRect b) {
   return (EspRect){x, y, MAX(a.x + a.width, b.x + b.width) - x, MAX(a.y + a.height, b.y + b.height) - y};
 }
 
+EspPoint esp_rect_rim(EspRect box, EspPoint towards) {
+  EspPoint centre = esp_rect_centre(box), way = {towards.x - centre.x, towards.y - centre.y};
+  double reach = MAX(2 * MAX(fabs(way.x) / box.width, fabs(way.y) / box.height), 1e-6);
+  return (EspPoint){centre.x + way.x / reach, centre.y + way.y / reach};
+}
+
 guint32 esp_figure_add_box(EspFigure *figure, EspRole role, EspRect box, const char *text, EspTag tag) {
   figure->bounds = figure->shapes.n > 0 ? esp_rect_union(figure->bounds, box) : box;
-  esp_vec_push(figure->arena, &figure->shapes, (EspShape){role, ESP_NONE, box, text, NULL, tag});
+  esp_vec_push(figure->arena, &figure->shapes, (EspShape){role, ESP_NONE, box, text, .tag = tag});
   return figure->shapes.n - 1;
 }
 
@@ -33,13 +41,41 @@ guint32 esp_figure_add_text(EspFigure *figure, EspRole role, EspPoint centre, co
   return esp_figure_add_line_of_text(figure, role, centre, text, tag);
 }
 
-guint32 esp_figure_add_curve(EspFigure *figure, EspRole role, const EspPoint curve[4], EspTag tag) {
-  EspRect box = {curve[0].x, curve[0].y};
-  for (int i = 1; i < 4; i++)
-    box = esp_rect_union(box, (EspRect){curve[i].x, curve[i].y});
+guint32 esp_figure_add_path(EspFigure *figure, EspRole role, const EspPoint *points, guint32 n_pieces, EspTag tag) {
+  gsize n = 3 * (gsize)n_pieces + 1;
+  EspRect box = {points[0].x, points[0].y};
+  for (gsize i = 1; i < n; i++)
+    box = esp_rect_union(box, (EspRect){points[i].x, points[i].y});
   guint32 shape = esp_figure_add_box(figure, role, box, NULL, tag);
-  figure->shapes.at[shape].curve = esp_arena_copy(figure->arena, curve, 4 * sizeof *curve);
+  figure->shapes.at[shape].curve = esp_arena_copy(figure->arena, points, n * sizeof *points);
+  figure->shapes.at[shape].n_pieces = n_pieces;
   return shape;
+}
+
+guint32 esp_figure_add_curve(EspFigure *figure, EspRole role, const EspPoint curve[4], EspTag tag) {
+  return esp_figure_add_path(figure, role, curve, 1, tag);
+}
+
+static EspPoint short_of(EspPoint corner, EspPoint neighbour) {
+  enum { RADIUS = 7 };
+  double part = MIN(0.5, RADIUS / MAX(hypot(neighbour.x - corner.x, neighbour.y - corner.y), 1e-6));
+  return (EspPoint){corner.x + (neighbour.x - corner.x) * part, corner.y + (neighbour.y - corner.y) * part};
+}
+
+guint32 esp_figure_add_route(EspFigure *figure, EspRole role, const EspPoint *points, guint32 n, EspTag tag) {
+  enum { MOST_POINTS = 8 };
+  EspPoint path[6 * MOST_POINTS] = {points[0]}, *p = path;
+  g_assert(n <= MOST_POINTS);
+  for (guint32 i = 1; i < n; i++) {
+    EspPoint end = i + 1 < n ? short_of(points[i], points[i - 1]) : points[i];
+    p[1] = p[2] = (EspPoint){(p[0].x + end.x) / 2, (p[0].y + end.y) / 2};
+    *(p += 3) = end;
+    if (i + 1 == n)
+      break;
+    p[1] = p[2] = points[i];
+    *(p += 3) = short_of(points[i], points[i + 1]);
+  }
+  return esp_figure_add_path(figure, role, path, (p - path) / 3, tag);
 }
 
 guint32 esp_figure_add_line(EspFigure *figure, EspRole role, EspPoint from, EspPoint to, EspTag tag) {
@@ -60,7 +96,7 @@ EspRect esp_figure_move(EspFigure *figure, guint32 first, EspPoint corner) {
   for (EspShape *shape = figure->shapes.at + first; shape < figure->shapes.at + figure->shapes.n; shape++) {
     shape->box.x += by.x;
     shape->box.y += by.y;
-    for (int i = 0; i < 4 && shape->curve != NULL; i++)
+    for (guint32 i = 0; i <= 3 * shape->n_pieces && shape->curve != NULL; i++)
       shape->curve[i] = (EspPoint){shape->curve[i].x + by.x, shape->curve[i].y + by.y};
   }
   figure->bounds = bounds_from(figure, 0);
@@ -79,6 +115,12 @@ void esp_figure_cue(EspFigure *figure, guint32 shape, EspLook look, guint32 from
     return;
   esp_vec_push(figure->arena, &figure->cues, (EspCue){look, from, until, figure->shapes.at[shape].cues});
   figure->shapes.at[shape].cues = figure->cues.n - 1;
+}
+
+void esp_figure_flash(EspFigure *figure, guint32 shape, guint32 from, guint32 until) {
+  if (figure->shapes.at[shape].cues == ESP_NONE)
+    esp_figure_cue(figure, shape, ESP_LOOK_HIDDEN, 0, ESP_NONE);
+  esp_figure_cue(figure, shape, ESP_LOOK_NORMAL, from, until);
 }
 
 EspLook esp_figure_look(const EspFigure *figure, const EspShape *shape, guint32 step, gboolean *focused) {
@@ -101,4 +143,9 @@ EspPoint esp_curve_point(const EspPoint curve[4], double t) {
   for (int i = 0; i < 4; i++)
     point = (EspPoint){point.x + weights[i] * curve[i].x, point.y + weights[i] * curve[i].y};
   return point;
+}
+
+EspPoint esp_path_point(const EspShape *path, double t) {
+  gsize piece = MIN((gsize)(t * path->n_pieces), path->n_pieces - 1);
+  return esp_curve_point(path->curve + 3 * piece, t * path->n_pieces - (double)piece);
 }

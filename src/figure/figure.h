@@ -28,10 +28,20 @@ typedef enum {
   ESP_ROLE_TOKEN,
   ESP_ROLE_BADGE,
   ESP_ROLE_FOLD,
+  ESP_ROLE_PANEL, /* behind a group of things */
+  ESP_ROLE_CELL,  /* of a table */
+  ESP_ROLE_MARK,  /* behind a text that stands out */
+  ESP_ROLE_FRAME, /* round a part of a table */
+  ESP_ROLE_STATE,
+  ESP_ROLE_PHRASE, /* a node of a forest */
+  ESP_ROLE_PACKED, /* one with several alternatives */
+  ESP_ROLE_LABEL,  /* on an edge */
   ESP_ROLE_BRANCH, /* paths */
   ESP_ROLE_FAINT_BRANCH,
+  ESP_ROLE_TRACK, /* a branch that is drawn over something else */
   ESP_ROLE_ARROW,
   ESP_ROLE_INDUCED,
+  ESP_ROLE_SHIFT,
   ESP_N_ROLES,
 } EspRole;
 
@@ -47,17 +57,20 @@ typedef enum {
 
 /* What a shape stands for, in the view's terms. Kind 0 is nothing. */
 typedef struct {
-  guint32 kind, a, b;
+  guint32 kind, a, b, c;
 } EspTag;
 
-static inline gboolean esp_tag_equal(EspTag x, EspTag y) { return x.kind == y.kind && x.a == y.a && x.b == y.b; }
+static inline gboolean esp_tag_equal(EspTag x, EspTag y) {
+  return x.kind == y.kind && x.a == y.a && x.b == y.b && x.c == y.c;
+}
 
 typedef struct {
   EspRole role;
   guint32 cues; /* the latest, or ESP_NONE */
   EspRect box;
   const char *text; /* centred in the box; or NULL */
-  EspPoint *curve;  /* of a path: the four points of a cubic Bézier curve */
+  EspPoint *curve;  /* of a path: cubic Bézier pieces, each starting at the fourth point of the one before */
+  guint32 n_pieces;
   EspTag tag;
 } EspShape;
 
@@ -97,6 +110,9 @@ guint32 esp_figure_add_text(EspFigure *figure, EspRole role, EspPoint centre, co
 /* The same, from the middle of its left side. */
 guint32 esp_figure_add_line_of_text(EspFigure *figure, EspRole role, EspPoint left, const char *text, EspTag tag);
 guint32 esp_figure_add_curve(EspFigure *figure, EspRole role, const EspPoint curve[4], EspTag tag);
+guint32 esp_figure_add_path(EspFigure *figure, EspRole role, const EspPoint *points, guint32 n_pieces, EspTag tag);
+/* A path of straight stretches through so many points, with its corners rounded. */
+guint32 esp_figure_add_route(EspFigure *figure, EspRole role, const EspPoint *points, guint32 n, EspTag tag);
 guint32 esp_figure_add_line(EspFigure *figure, EspRole role, EspPoint from, EspPoint to, EspTag tag);
 /* Moves the shapes from this one on, so that their top left corner is at a point. Returns their bounds. */
 EspRect esp_figure_move(EspFigure *figure, guint32 first, EspPoint corner);
@@ -112,9 +128,16 @@ static inline void esp_figure_focus(EspFigure *figure, guint32 shape, guint32 st
   esp_figure_cue(figure, shape, ESP_LOOK_FOCUS, step, step + 1);
 }
 
+/* The shape shows at these steps too, and at none but those given like this. */
+void esp_figure_flash(EspFigure *figure, guint32 shape, guint32 from, guint32 until);
+
 EspLook esp_figure_look(const EspFigure *figure, const EspShape *shape, guint32 step, gboolean *focused);
 EspPoint esp_curve_point(const EspPoint curve[4], double t);
+/* From 0 at the path's start to 1 at its end. */
+EspPoint esp_path_point(const EspShape *path, double t);
 EspRect esp_rect_union(EspRect a, EspRect b);
+/* Where the way from the box's middle towards a point leaves it. */
+EspPoint esp_rect_rim(EspRect box, EspPoint towards);
 static inline EspPoint esp_rect_centre(EspRect box) {
   return (EspPoint){box.x + box.width / 2, box.y + box.height / 2};
 }

@@ -4,6 +4,8 @@
 
 #include <gio/gio.h>
 
+#define PATIENCE 2.0 /* seconds */
+
 typedef struct {
   GSubprocess *child;
   GBytes *answer;
@@ -39,7 +41,21 @@ static GBytes *ask(EspRun *run, GSubprocess *child, const GString *dot, double s
   return exchange.answer;
 }
 
-gboolean esp_graphviz_place(EspRun *run, const GString *dot, double seconds, EspPoint *centres, guint32 n,
+/* helper.c has the format. */
+static gboolean read_answer(EspArena *arena, GBytes *answer, const EspDrawing *drawing) {
+  const EspPoint *pairs = g_bytes_get_data(answer, NULL), *end = pairs + g_bytes_get_size(answer) / sizeof *pairs;
+  if (pairs == end || pairs->x < drawing->n_centres || pairs->x >= (double)(end - pairs))
+    return FALSE;
+  memcpy(drawing->centres, pairs + 1, drawing->n_centres * sizeof *pairs);
+  for (const EspPoint *edge = pairs + 1 + (gsize)pairs->x; end - edge >= 2 + (gssize)(edge < end ? edge->y : 0);
+       edge += 2 + (gsize)edge->y)
+    if (edge->x < drawing->n_routes)
+      drawing->routes[(gsize)edge->x] =
+          (EspRoute){edge[1], esp_arena_copy(arena, edge + 2, (gsize)edge->y * sizeof *edge), (guint32)edge->y};
+  return TRUE;
+}
+
+gboolean esp_graphviz_place(EspRun *run, const GString *dot, gboolean asked, const EspDrawing *drawing,
                             GError **error) {
   g_autofree char *helper = esp_install_layout_helper();
   g_autoptr(GSubprocess) child = g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
@@ -47,11 +63,9 @@ gboolean esp_graphviz_place(EspRun *run, const GString *dot, double seconds, Esp
                                                   error, helper, NULL);
   if (child == NULL)
     return FALSE;
-  g_autoptr(GBytes) answer = ask(run, child, dot, seconds);
+  g_autoptr(GBytes) answer = ask(run, child, dot, asked ? run->budget.seconds : PATIENCE);
   if (!esp_run_afford(run, 0, error))
     return FALSE;
-  if (answer == NULL || !g_subprocess_get_successful(child) || g_bytes_get_size(answer) < n * sizeof *centres)
-    return esp_fail(error, ESP_ERROR_LIMIT, _("Graphviz could not place the figure"));
-  memcpy(centres, g_bytes_get_data(answer, NULL), n * sizeof *centres);
-  return TRUE;
+  return (answer != NULL && g_subprocess_get_successful(child) && read_answer(run->arena, answer, drawing)) ||
+         esp_fail(error, ESP_ERROR_LIMIT, _("Graphviz could not place the figure"));
 }

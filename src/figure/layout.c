@@ -5,7 +5,6 @@
 
 /* Dot's time grows faster than the square of its nodes, and a lane has one in each row. */
 enum { MOST_FOR_DOT = 1200, MOST_IF_ASKED = 10000, LANE_GAP = 4 };
-#define PATIENCE 2.0 /* seconds */
 
 static int reach(double side) { return (int)ceil(side + (ESP_NODE_GAP - LANE_GAP) / 2); }
 
@@ -86,7 +85,7 @@ static gboolean place_by_graphviz(EspRun *run, EspPlacing *nodes, gboolean asked
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   g_autoptr(GString) dot = write_dot(nodes, height);
   EspPoint *centres = esp_arena_new0(scratch, EspPoint, nodes->n);
-  if (!esp_graphviz_place(run, dot, asked ? run->budget.seconds : PATIENCE, centres, nodes->n, error))
+  if (!esp_graphviz_place(run, dot, asked, &(EspDrawing){centres, nodes->n}, error))
     return FALSE;
   for (guint32 i = 0; i < nodes->n; i++)
     nodes->at[i].x = centres[i].x + (reach(nodes->at[i].left) - reach(nodes->at[i].right)) / 2.0;

@@ -26,6 +26,19 @@ static inline gboolean esp_placed_is_leaf(const EspPlacing *nodes, guint32 node)
 
 /* contour.c */
 void esp_layout_by_contour(EspRun *run, EspPlacing *nodes);
-/* graphviz.c. Runs dot in a child process on a graph whose first nodes are wanted, and gives their centres. */
-gboolean esp_graphviz_place(EspRun *run, const GString *dot, double seconds, EspPoint *centres, guint32 n,
-                            GError **error);
+
+typedef struct {
+  EspPoint label, *points; /* these are in the run's arena */
+  guint32 n_points;
+} EspRoute;
+
+/* Room for the graph's first nodes and its first edges. */
+typedef struct {
+  EspPoint *centres;
+  guint32 n_centres;
+  EspRoute *routes;
+  guint32 n_routes;
+} EspDrawing;
+
+/* graphviz.c. Runs dot in a child process: for the run's whole time if the user asked for it, and else briefly. */
+gboolean esp_graphviz_place(EspRun *run, const GString *dot, gboolean asked, const EspDrawing *drawing, GError **error);

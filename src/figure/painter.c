@@ -25,10 +25,11 @@ void esp_paint_paper(cairo_t *cairo, const EspTheme *theme) {
 
 static void trace_box(cairo_t *cairo, EspForm form, EspRect box) {
   double left = box.x, top = box.y, right = box.x + box.width, bottom = box.y + box.height;
-  double radius = MIN(form == ESP_FORM_ROUND    ? 11
+  double radius = MIN(form == ESP_FORM_CIRCLE   ? INFINITY
+                      : form == ESP_FORM_ROUND  ? 11
                       : form == ESP_FORM_SQUARE ? 1
                                                 : 6,
-                      MIN(box.width, box.height) / (form == ESP_FORM_ROUND ? 2 : 3));
+                      MIN(box.width, box.height) / (form == ESP_FORM_ROUND || form == ESP_FORM_CIRCLE ? 2 : 3));
   const EspPoint corners[] = {{right - radius, bottom - radius},
                               {left + radius, bottom - radius},
                               {left + radius, top + radius},
@@ -58,16 +59,18 @@ static void stroke(cairo_t *cairo, const EspPen *pen, gboolean dotted) {
 
 static void paint_path(cairo_t *cairo, const EspShape *shape, const EspPen *pen) {
   EspForm form = esp_styles[shape->role].form;
-  const EspPoint *p = shape->curve;
+  const EspPoint *p = shape->curve + 3 * (gsize)(shape->n_pieces - 1);
   EspPoint tip = p[3], end = tip, near = esp_curve_point(p, 0.9);
   double length = 5.5 + 1.8 * pen->width, reach = MAX(hypot(tip.x - near.x, tip.y - near.y), 1e-6);
   /* The head points along the curve's last stretch of its own length, and the line stops inside it. */
-  near = esp_curve_point(p, 1 - MIN(0.1 * length / reach, 0.4));
+  near = esp_curve_point(p, 1 - MIN(0.1 * length / reach, shape->n_pieces > 1 ? 1 : 0.4));
   double angle = atan2(tip.y - near.y, tip.x - near.x), dx = cos(angle) * length, dy = sin(angle) * length;
   if (form == ESP_FORM_ARROW)
     end = (EspPoint){tip.x - dx, tip.y - dy};
 
-  cairo_move_to(cairo, p[0].x, p[0].y);
+  cairo_move_to(cairo, shape->curve[0].x, shape->curve[0].y);
+  for (const EspPoint *q = shape->curve; q < p; q += 3)
+    cairo_curve_to(cairo, q[1].x, q[1].y, q[2].x, q[2].y, q[3].x, q[3].y);
   cairo_curve_to(cairo, p[1].x, p[1].y, p[2].x + (end.x - tip.x) / 2, p[2].y + (end.y - tip.y) / 2, end.x, end.y);
   if (pen->halo_opacity > 0) {
     use(cairo, pen->halo, pen->halo_opacity * 0.7);
@@ -86,15 +89,22 @@ static void paint_path(cairo_t *cairo, const EspShape *shape, const EspPen *pen)
 static void paint_box(const Painter *painter, const EspShape *shape, const EspPen *pen) {
   cairo_t *cairo = painter->cairo;
   EspForm form = esp_styles[shape->role].form;
-  if (pen->halo_opacity > 0) {
+  if (pen->halo_opacity > 0 && shape->role != ESP_ROLE_CELL) {
     trace_box(cairo, form == ESP_FORM_SQUARE ? ESP_FORM_TEXT : form,
               esp_rect_grow(shape->box, form == ESP_FORM_TEXT ? 3 : HALO / 2));
     use(cairo, pen->halo, pen->halo_opacity * (form == ESP_FORM_TEXT ? 0.6 : 1));
-    cairo_fill(cairo);
+    cairo_set_line_width(cairo, 3);
+    (pen->hollow ? cairo_stroke : cairo_fill)(cairo);
   }
   if (form != ESP_FORM_TEXT) {
     trace_box(cairo, form, shape->box);
-    use(cairo, pen->fill, pen->opacity);
+    /* Cells touch, so their halos go inside them. */
+    gboolean tinted = shape->role == ESP_ROLE_CELL && pen->halo_opacity > 0;
+    use(cairo, tinted ? pen->halo : pen->fill,
+        tinted                          ? 0.55 * pen->halo_opacity
+        : pen->hollow                   ? 0
+        : shape->role == ESP_ROLE_LABEL ? 1
+                                        : pen->opacity);
     cairo_fill_preserve(cairo);
     stroke(cairo, pen, FALSE);
   }
@@ -112,13 +122,17 @@ static void paint_outline(const Painter *painter, const EspShape *shape, const E
   cairo_t *cairo = painter->cairo;
   use(cairo, pen->halo_opacity > 0 ? pen->halo : pen->line, pen->opacity * 0.6);
   if (shape->curve == NULL) {
+    if (pen->halo_opacity == 0 && (shape->role == ESP_ROLE_PANEL || shape->role == ESP_ROLE_CELL))
+      use(cairo, pen->line, pen->opacity * 0.12);
     cairo_rectangle(cairo, shape->box.x, shape->box.y, shape->box.width, shape->box.height);
-    cairo_fill(cairo);
+    cairo_set_line_width(cairo, 2 / painter->scale);
+    (pen->hollow ? cairo_stroke : cairo_fill)(cairo);
     return;
   }
   cairo_set_line_width(cairo, MAX(pen->width, 0.6 / painter->scale));
   cairo_move_to(cairo, shape->curve[0].x, shape->curve[0].y);
-  cairo_line_to(cairo, shape->curve[3].x, shape->curve[3].y);
+  EspPoint end = esp_path_point(shape, 1);
+  cairo_line_to(cairo, end.x, end.y);
   cairo_stroke(cairo);
 }
 

@@ -7,9 +7,9 @@ static gboolean can_be_picked(const EspFigure *figure, const EspShape *shape, gu
 }
 
 static gboolean passes_near(const EspShape *path, EspPoint point, double tolerance) {
-  int n_samples = (int)MIN(2 * (path->box.width + path->box.height) / tolerance + 4, 4096);
+  int n_samples = (int)MIN(path->n_pieces * (2 * (path->box.width + path->box.height) / tolerance + 4), 4096);
   for (int i = 0; i <= n_samples; i++) {
-    EspPoint on = esp_curve_point(path->curve, (double)i / n_samples);
+    EspPoint on = esp_path_point(path, (double)i / n_samples);
     if (hypot(on.x - point.x, on.y - point.y) <= tolerance)
       return TRUE;
   }

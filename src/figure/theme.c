@@ -15,10 +15,20 @@ const EspStyle esp_styles[ESP_N_ROLES] = {
     [ESP_ROLE_TOKEN] = {ESP_FORM_SQUARE, ESP_HUE_GREY, 18, TRUE},
     [ESP_ROLE_BADGE] = {ESP_FORM_ROUND, ESP_HUE_GREY, 12},
     [ESP_ROLE_FOLD] = {ESP_FORM_TRIANGLE, ESP_HUE_GREY, 12},
+    [ESP_ROLE_PANEL] = {ESP_FORM_ROUND, ESP_HUE_GREY, 14},
+    [ESP_ROLE_CELL] = {ESP_FORM_SQUARE, ESP_HUE_GREY, 14},
+    [ESP_ROLE_MARK] = {ESP_FORM_ROUND, ESP_HUE_BLUE, 14},
+    [ESP_ROLE_FRAME] = {ESP_FORM_SQUARE, ESP_HUE_BLUE, 14},
+    [ESP_ROLE_STATE] = {ESP_FORM_CIRCLE, ESP_HUE_INK, 14},
+    [ESP_ROLE_PHRASE] = {ESP_FORM_ROUND, ESP_HUE_GREY, 14},
+    [ESP_ROLE_PACKED] = {ESP_FORM_SQUARE, ESP_HUE_AMBER, 14},
+    [ESP_ROLE_LABEL] = {ESP_FORM_ROUND, ESP_HUE_GREY, 12},
     [ESP_ROLE_BRANCH] = {ESP_FORM_LINE, ESP_HUE_GREY},
     [ESP_ROLE_FAINT_BRANCH] = {ESP_FORM_DOTS, ESP_HUE_GREY},
+    [ESP_ROLE_TRACK] = {ESP_FORM_LINE, ESP_HUE_BLUE},
     [ESP_ROLE_ARROW] = {ESP_FORM_ARROW, ESP_HUE_BLUE},
     [ESP_ROLE_INDUCED] = {ESP_FORM_ARROW, ESP_HUE_GREEN},
+    [ESP_ROLE_SHIFT] = {ESP_FORM_ARROW, ESP_HUE_INK},
 };
 
 const EspTheme esp_themes[] = {
@@ -59,7 +69,14 @@ EspPen esp_theme_pen(const EspTheme *theme, EspRole role, EspLook look) {
                 .halo = esp_colour(theme->focus),
                 .width = 1.4,
                 .opacity = 1,
-                .dashed = look == ESP_LOOK_GHOST || role == ESP_ROLE_INDUCED};
+                .dashed = look == ESP_LOOK_GHOST || role == ESP_ROLE_INDUCED,
+                .hollow = role == ESP_ROLE_FRAME};
+  if (role == ESP_ROLE_PANEL || role == ESP_ROLE_CELL || role == ESP_ROLE_LABEL || role == ESP_ROLE_MARK)
+    pen.width = role == ESP_ROLE_PANEL ? 0 : 0.8;
+  if ((role == ESP_ROLE_CELL || role == ESP_ROLE_LABEL) && look != ESP_LOOK_ALERT)
+    pen.fill = esp_colour(theme->paper);
+  if (role == ESP_ROLE_FRAME || role == ESP_ROLE_TRACK)
+    pen.width = 2.4;
   if (role == ESP_ROLE_BADGE) {
     pen.fill = pen.line;
     pen.text = esp_colour(theme->paper);
@@ -81,7 +98,13 @@ static EspColour mix_colours(EspColour a, EspColour b, double t) {
 }
 
 EspPen esp_pen_blend(EspPen a, EspPen b, double t) {
-  return (EspPen){
-      mix_colours(a.line, b.line, t), mix_colours(a.fill, b.fill, t), mix_colours(a.text, b.text, t),         b.halo,
-      mix(a.width, b.width, t),       mix(a.opacity, b.opacity, t),   mix(a.halo_opacity, b.halo_opacity, t), b.dashed};
+  return (EspPen){mix_colours(a.line, b.line, t),
+                  mix_colours(a.fill, b.fill, t),
+                  mix_colours(a.text, b.text, t),
+                  b.halo,
+                  mix(a.width, b.width, t),
+                  mix(a.opacity, b.opacity, t),
+                  mix(a.halo_opacity, b.halo_opacity, t),
+                  b.dashed,
+                  b.hollow};
 }

@@ -9,6 +9,7 @@ typedef enum {
   ESP_FORM_TEXT,
   ESP_FORM_SQUARE,
   ESP_FORM_ROUND,
+  ESP_FORM_CIRCLE,
   ESP_FORM_BEVELLED,
   ESP_FORM_TRIANGLE,
   ESP_FORM_LINE, /* this and the rest are paths */
@@ -47,7 +48,7 @@ typedef struct {
 typedef struct {
   EspColour line, fill, text, halo;
   double width, opacity, halo_opacity;
-  gboolean dashed;
+  gboolean dashed, hollow;
 } EspPen;
 
 EspColour esp_colour(guint32 rgb);

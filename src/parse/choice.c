@@ -162,7 +162,8 @@ const EspTree *esp_forest_read_tree(EspRun *run, const EspForest *forest, const 
   while (words[derivation.n] != NULL &&
          g_ascii_string_to_unsigned(words[derivation.n], 10, 1, forest->grammar->rules.n, &number, NULL))
     esp_vec_push(scratch, &derivation, number - 1);
-  if (words[derivation.n] == NULL && derives_the_tokens(scratch, forest, &derivation)) {
+  if (words[derivation.n] != NULL && *words[derivation.n] == 0 && words[derivation.n + 1] == NULL &&
+      derives_the_tokens(scratch, forest, &derivation)) {
     const EspTree *tree = esp_tree_new(run, forest->grammar, forest->tokens, &derivation, error);
     if (tree == NULL || esp_forest_choices(scratch, forest, tree, &choices))
       return tree;

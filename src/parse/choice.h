@@ -12,6 +12,6 @@ guint64 esp_census_rank(EspRun *run, EspCensus *census, const EspPairs *choices)
 /* The leftmost derivation of a tree that takes this pack at this node, and keeps as many of the choices as it can. */
 EspNumbers esp_census_pick(EspArena *arena, const EspCensus *census, const EspPairs *choices, EspBranch node,
                            guint32 pack);
-/* The tree of a leftmost derivation, written as rule numbers from 1 parted by commas. Fails with ESP_ERROR_USAGE if it
- * is not in the forest. */
+/* The tree of a leftmost derivation, written as rule numbers from 1, each followed by a comma. Fails with
+ * ESP_ERROR_USAGE if it is not in the forest. */
 const EspTree *esp_forest_read_tree(EspRun *run, const EspForest *forest, const char *text, GError **error);

@@ -14,7 +14,7 @@ typedef struct {
   EspRows rows;
 } Page;
 
-#define add_row(page, ...) esp_vec_push((page)->arena, &(page)->rows, (EspRow){__VA_ARGS__})
+#define add_row(page, ...) esp_add_row((page)->arena, &(page)->rows, __VA_ARGS__)
 #define words(page, ...) esp_arena_printf((page)->arena, __VA_ARGS__)
 
 static const char *line_of(const Page *page, EspSpan span) {
@@ -229,7 +229,42 @@ static void explain_equation(Page *page, EspTag tag) {
   add_uses(page, tag);
 }
 
+/* A phrase or an item that the show has nothing to say about. */
+static const char *phrase_title(const Page *page, EspTag tag) {
+  const EspGrammar *grammar = page->results->grammar;
+  EspSpan span = esp_tokens_span(page->results->tokens, tag.a, tag.b);
+  const char *text =
+      esp_shorten(page->arena, page->results->tokens->source->text + span.start, span.end - span.start, LONGEST);
+  if (tag.kind == ESP_TAG_PHRASE && tag.c >= grammar->symbols.n)
+    return words(page, _("“%s”"), text);
+  return words(
+      page, _("%s, over “%s”"),
+      tag.kind == ESP_TAG_ITEM ? esp_item_title(page->arena, grammar, tag.c) : esp_symbol(grammar, tag.c)->title, text);
+}
+
+static void explain_phrase(Page *page, EspTag tag) {
+  const EspTree *tree = page->results->tree;
+  if (tag.kind == ESP_TAG_ITEM)
+    link_rule(page, page->results->grammar->item_rule.at[tag.c]);
+  guint32 n_rows = page->rows.n;
+  for (guint32 node = 0; tree != NULL && node < tree->nodes.n && page->rows.n < ESP_MOST_ROWS; node++)
+    if (esp_tree_node(tree, node)->first == tag.a && esp_tree_node(tree, node)->end == tag.b)
+      link_node(page, node);
+  if (page->rows.n == n_rows)
+    add_row(page, ESP_ROW_TEXT, _("No node of the chosen tree has just these tokens."));
+}
+
+EspRows esp_explain_by_view(EspArena *arena, const EspResults *results, EspTag subject) {
+  EspRows rows = {0};
+  if (results->show != NULL && results->show->view->explain != NULL)
+    results->show->view->explain(results->show, subject, arena, &rows);
+  return rows;
+}
+
 const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspTag subject) {
+  EspRows own = esp_explain_by_view(arena, results, subject);
+  if (own.n > 0)
+    return own.at[0].text;
   const EspEvaluation *evaluation = results->evaluation;
   Page page = {arena, results, evaluation != NULL ? evaluation->graph : NULL};
   switch (subject.kind) {
@@ -243,6 +278,9 @@ const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspT
                                                                                                      subject.a);
   case ESP_TAG_EDGE:
     return edge_title(&page, subject);
+  case ESP_TAG_PHRASE:
+  case ESP_TAG_ITEM:
+    return phrase_title(&page, subject);
   case ESP_TAG_CYCLE:
     return _("A cycle: each is needed by the next");
   case ESP_TAG_RUNG:
@@ -262,11 +300,15 @@ EspRows esp_explain(EspArena *arena, const EspResults *results, const EspFigure 
   static void (*const explainers[])(Page *, EspTag) = {
       [ESP_TAG_TOKEN] = explain_token,       [ESP_TAG_NODE] = explain_node,   [ESP_TAG_INSTANCE] = explain_instance,
       [ESP_TAG_EDGE] = explain_edge,         [ESP_TAG_CYCLE] = explain_cycle, [ESP_TAG_RULE] = explain_rule,
-      [ESP_TAG_EQUATION] = explain_equation, [ESP_TAG_RUNG] = explain_rung,   [ESP_TAG_INDUCED] = explain_induced};
+      [ESP_TAG_EQUATION] = explain_equation, [ESP_TAG_RUNG] = explain_rung,   [ESP_TAG_INDUCED] = explain_induced,
+      [ESP_TAG_PHRASE] = explain_phrase,     [ESP_TAG_ITEM] = explain_phrase};
   Page page = {arena, results, results->evaluation != NULL ? results->evaluation->graph : NULL};
   guint32 step = figure != NULL ? esp_figure_step_of(figure, subject) : ESP_NONE;
-  add_row(&page, ESP_ROW_TITLE, esp_explain_briefly(arena, results, subject));
-  explainers[subject.kind](&page, subject);
+  page.rows = esp_explain_by_view(arena, results, subject);
+  if (page.rows.n == 0) {
+    add_row(&page, ESP_ROW_TITLE, esp_explain_briefly(arena, results, subject));
+    explainers[subject.kind](&page, subject);
+  }
   if (step != ESP_NONE)
     add_row(&page, ESP_ROW_TEXT, words(&page, _("Go to its step, %u"), step), NULL, {ESP_TAG_STEP, step});
   return page.rows;

@@ -3,20 +3,10 @@
 
 #include "views/view.h"
 
-typedef enum { ESP_ROW_TITLE, ESP_ROW_HEADING, ESP_ROW_TEXT, ESP_ROW_CODE } EspRowKind;
-
-typedef struct {
-  EspRowKind kind;
-  const char *text;
-  const char *detail; /* a second column, or NULL */
-  EspTag link;        /* where a click leads */
-} EspRow;
-typedef ESP_VEC(EspRow) EspRows;
-
-enum { ESP_MOST_ROWS = 200 }; /* in one list; then a row says how many more there are */
-
 /* The figure, which may be NULL, tells which step made the subject. The first row is a title. */
 EspRows esp_explain(EspArena *arena, const EspResults *results, const EspFigure *figure, EspTag subject);
+/* What the show itself has to say; no rows if that is nothing. */
+EspRows esp_explain_by_view(EspArena *arena, const EspResults *results, EspTag subject);
 /* One line, for a tooltip. */
 const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspTag subject);
 

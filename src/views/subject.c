@@ -41,6 +41,12 @@ gboolean esp_subject_exists(const EspResults *results, EspTag tag) {
     return evaluation != NULL && tag.a < evaluation->closings.n;
   case ESP_TAG_RUNG:
     return results->verdict != NULL;
+  case ESP_TAG_PHRASE:
+  case ESP_TAG_ITEM:
+    return results->tokens != NULL && tag.a <= tag.b && tag.b <= results->tokens->list.n &&
+           (tag.kind == ESP_TAG_PHRASE || tag.c < results->grammar->item_rule.n);
+  case ESP_TAG_OWN:
+    return results->show != NULL;
   case ESP_TAG_INDUCED:
     return results->verdict != NULL && induced_exists(esp_tag_test(results->verdict, tag), esp_tag_induced(tag));
   case ESP_TAG_RULE:
@@ -55,6 +61,10 @@ gboolean esp_subject_exists(const EspResults *results, EspTag tag) {
 static EspSpan grammar_span(const EspResults *results, EspTag tag) {
   if (tag.kind == ESP_TAG_NODE)
     tag = (EspTag){ESP_TAG_RULE, esp_tree_node(results->tree, tag.a)->rule};
+  if (tag.kind == ESP_TAG_OWN && tag.c > 0)
+    tag = (EspTag){ESP_TAG_RULE, tag.c - 1};
+  if (tag.kind == ESP_TAG_ITEM)
+    tag = (EspTag){ESP_TAG_RULE, results->grammar->item_rule.at[tag.c]};
   if (tag.kind == ESP_TAG_CYCLE)
     tag = esp_equation_tag(results->evaluation->graph, results->evaluation->closings.at[tag.a].from);
   if (tag.kind == ESP_TAG_INSTANCE || tag.kind == ESP_TAG_EDGE)
@@ -76,6 +86,9 @@ EspSpan esp_subject_span(const EspResults *results, EspTag tag, EspSourceKind so
   switch (tag.kind) {
   case ESP_TAG_TOKEN:
     return esp_tokens_span(results->tokens, tag.a, tag.a + 1);
+  case ESP_TAG_PHRASE:
+  case ESP_TAG_ITEM:
+    return esp_tokens_span(results->tokens, tag.a, tag.b);
   case ESP_TAG_NODE:
     return esp_tree_span(results->tree, tag.a);
   case ESP_TAG_INSTANCE:
@@ -85,6 +98,15 @@ EspSpan esp_subject_span(const EspResults *results, EspTag tag, EspSourceKind so
   default:
     return ESP_NO_SPAN;
   }
+}
+
+EspTag esp_subject_phrase(const EspResults *results, EspTag tag) {
+  if (tag.kind == ESP_TAG_TOKEN)
+    return (EspTag){ESP_TAG_PHRASE, tag.a, tag.a + 1, results->tokens->list.at[tag.a].terminal};
+  if (tag.kind != ESP_TAG_NODE)
+    return tag;
+  const EspNode *node = esp_tree_node(results->tree, tag.a);
+  return (EspTag){ESP_TAG_PHRASE, node->first, node->end, node->symbol};
 }
 
 static gboolean holds(EspSpan outer, EspSpan inner) { return outer.start <= inner.start && inner.end <= outer.end; }

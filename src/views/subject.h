@@ -16,11 +16,17 @@ typedef enum {
   ESP_TAG_EQUATION, /* b of rule a */
   ESP_TAG_RUNG,     /* a, of the ladder */
   ESP_TAG_INDUCED,  /* see esp_induced_tag */
-  /* The rest are only links. */
-  ESP_TAG_STEP, /* a */
+  ESP_TAG_PHRASE,   /* the tokens from a up to b, as symbol c or, with ESP_NONE, by themselves */
+  ESP_TAG_ITEM,     /* the tokens from a up to b, as the symbols before the dot of item c */
+  ESP_TAG_OWN,      /* a and b mean something only to the show that it is from; c is a rule from 1, or 0 */
+                    /* The rest are only links. */
+  ESP_TAG_STEP,     /* a */
   ESP_TAG_WITNESS,
-  ESP_TAG_TRIAL, /* switches off suspect a, or none */
+  ESP_TAG_TRIAL,  /* switches off suspect a, or none */
+  ESP_TAG_ACTION, /* the show says what it asks for */
 } EspTagKind;
+
+typedef struct EspShow EspShow;
 
 typedef struct {
   const EspGrammar *grammar;
@@ -29,6 +35,7 @@ typedef struct {
   const EspEvaluation *evaluation;
   const EspVerdict *verdict;
   const EspSuspects *suspects;
+  const EspShow *show; /* or NULL */
 } EspResults;
 
 EspResults esp_results(const EspWorkspace *workspace);
@@ -47,6 +54,8 @@ static inline const EspInduction *esp_tag_test(const EspVerdict *verdict, EspTag
 gboolean esp_subject_exists(const EspResults *results, EspTag tag);
 /* Where the subject is in the grammar or in the program; or ESP_NO_SPAN. */
 EspSpan esp_subject_span(const EspResults *results, EspTag tag, EspSourceKind source);
+/* A token or a node as the phrase that it is; any other tag as itself. */
+EspTag esp_subject_phrase(const EspResults *results, EspTag tag);
 /* The smallest subject that holds a stretch of either text. */
 EspTag esp_subject_at(const EspResults *results, EspSpan span);
 

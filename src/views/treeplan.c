@@ -14,10 +14,10 @@ const EspTree *esp_show_tree(EspShow *show, GError **error) {
     return NULL;
   guint64 page = workspace->options.tree, n_pages = esp_workspace_census(workspace, NULL)->count;
   if (n_pages > 1 && esp_workspace_witness(workspace) == NULL)
-    esp_vec_push(show->arena, &show->pagers,
-                 (EspPager){esp_tree_switch.id,
-                            esp_arena_printf(show->arena, _("tree %llu of %s"), (unsigned long long)page + 1, count),
-                            page, n_pages});
+    esp_vec_push(
+        show->arena, &show->pagers,
+        (EspPager){esp_tree_switch.id, esp_word_tree(show->arena, page, count), page < G_MAXINT64 ? page : 0, n_pages});
+  show->n_trees = count;
   return tree;
 }
 
@@ -97,9 +97,14 @@ static void plan_node(EspTreePlan *plan, guint32 node) {
 }
 
 EspTreePlan esp_tree_plan(EspShow *show, EspFigure *figure, const EspTree *tree, guint32 most_nodes) {
-  EspTreePlan plan = {show, figure, tree, .place_of = esp_arena_nones(figure->arena, tree->nodes.n),
-                      .folded = esp_arena_new0(figure->arena, guint8, tree->nodes.n)};
-  fold_as_asked(&plan);
+  EspTreePlan plan = {show,
+                      figure,
+                      tree,
+                      .place_of = esp_arena_nones(figure->arena, tree->nodes.n),
+                      .folded = esp_arena_new0(figure->arena, guint8, tree->nodes.n),
+                      .foreign = tree->tokens != NULL && tree != esp_results(show->workspace).tree};
+  if (!plan.foreign)
+    fold_as_asked(&plan);
   fold_the_depths(&plan, most_nodes);
   for (guint32 node = 0; node < tree->nodes.n; node = plan.folded[node] ? esp_tree_node(tree, node)->after : node + 1)
     plan_node(&plan, node);
@@ -119,6 +124,12 @@ static void place_rows(EspTreePlan *plan, double band) {
     y[depth] = y[depth - 1] + plan->row_height + round(CLAMP(y[depth] / 5, band, 3 * band));
 }
 
+static EspTag tag_of(const EspTreePlan *plan, guint32 node) {
+  const EspNode *at = esp_tree_node(plan->tree, node);
+  return plan->foreign && at->rule != ESP_NONE ? (EspTag){ESP_TAG_PHRASE, at->first, at->end, at->symbol}
+                                               : esp_node_tag(plan->tree, node);
+}
+
 static void draw_branch(EspTreePlan *plan, guint32 place, EspRole role) {
   EspSpot *spot = &plan->spots.at[place];
   guint32 parent = plan->places.at[place].parent;
@@ -130,7 +141,7 @@ static void draw_branch(EspTreePlan *plan, guint32 place, EspRole role) {
   if (plan->folded[above])
     spot->branch = esp_figure_add_box(plan->figure, ESP_ROLE_FOLD,
                                       (EspRect){to.x - FOLD_WIDTH / 2.0, from.y, FOLD_WIDTH, to.y - from.y}, NULL,
-                                      (EspTag){ESP_TAG_NODE, above});
+                                      tag_of(plan, above));
   else
     spot->branch = esp_figure_add_line(plan->figure, role, from, to, (EspTag){0});
 }
@@ -144,7 +155,7 @@ static void draw_label(EspTreePlan *plan, guint32 place) {
         esp_figure_add_text(plan->figure, folded ? ESP_ROLE_VALUE : ESP_ROLE_SYMBOL, at, spot->text, (EspTag){0});
     return;
   }
-  EspTag tag = esp_node_tag(plan->tree, spot->node);
+  EspTag tag = tag_of(plan, spot->node);
   spot->label = esp_figure_add_text(plan->figure,
                                     esp_is_terminal(plan->tree->grammar, esp_tree_node(plan->tree, spot->node)->symbol)
                                         ? ESP_ROLE_TERMINAL
@@ -170,4 +181,14 @@ gboolean esp_tree_plan_draw(EspTreePlan *plan, double row_height, double band, E
   }
   plan->figure->home = esp_tree_plan_anchor(plan, 0);
   return TRUE;
+}
+
+/* Shapes are painted in their order, so the label's own shape becomes the mark, and a copy goes on top. */
+void esp_tree_plan_mark(EspTreePlan *plan, EspSpot *spot, guint32 step) {
+  EspFigure *figure = plan->figure;
+  EspShape label = figure->shapes.at[spot->label];
+  figure->shapes.at[spot->label] =
+      (EspShape){ESP_ROLE_MARK, ESP_NONE, {label.box.x - 5, label.box.y, label.box.width + 10, label.box.height}};
+  esp_figure_reveal(figure, spot->label, step);
+  spot->label = esp_figure_add_box(figure, label.role, label.box, label.text, label.tag);
 }

@@ -20,6 +20,8 @@ typedef struct {
   guint32 *place_of;      /* per node; ESP_NONE if it is folded away */
   guint8 *folded;         /* per node */
   double row_height, *row_y;
+  gboolean
+      foreign; /* it is not the workspace's tree, so its nodes stand for phrases, and the user's folds are not for it */
 } EspTreePlan;
 
 /* The tree to be shown, with a pager if the program has several. */
@@ -29,6 +31,9 @@ const EspTree *esp_show_tree(EspShow *show, GError **error);
 EspTreePlan esp_tree_plan(EspShow *show, EspFigure *figure, const EspTree *tree, guint32 most_nodes);
 /* Places the rows, with bands between them that are at least so high, and adds the shapes. */
 gboolean esp_tree_plan_draw(EspTreePlan *plan, double row_height, double band, EspRole branch, GError **error);
+
+/* Once the plan is drawn, puts a mark behind a label from a step on. */
+void esp_tree_plan_mark(EspTreePlan *plan, EspSpot *spot, guint32 step);
 
 static inline EspPoint esp_tree_plan_anchor(const EspTreePlan *plan, guint32 place) {
   return (EspPoint){plan->places.at[place].x, plan->row_y[plan->places.at[place].depth]};

@@ -3,12 +3,14 @@
 #include "base/table.h"
 #include "figure/typesetter.h"
 
-const EspView *const esp_views[] = {&esp_tokens_view,      &esp_tree_view,   &esp_dependencies_view,
-                                    &esp_circularity_view, &esp_visits_view, NULL};
+const EspView *const esp_views[] = {&esp_tokens_view, &esp_tree_view,   &esp_dependencies_view, &esp_circularity_view,
+                                    &esp_visits_view, &esp_forest_view, &esp_earley_view,       &esp_cnf_view,
+                                    &esp_cyk_view,    &esp_unger_view,  &esp_valiant_view,      NULL};
 
 static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};
 
 static void choose_tree(EspOptions *options, const char *value) {
+  options->derivation = strchr(value, ',') != NULL ? value : NULL;
   options->tree = g_ascii_strtoull(value, NULL, 10) - 1;
 }
 static void choose_evaluator(EspOptions *options, const char *value) {
@@ -17,7 +19,7 @@ static void choose_evaluator(EspOptions *options, const char *value) {
 static void choose_witness(EspOptions *options, const char *value) { options->witness = g_str_equal(value, "yes"); }
 
 const EspSwitch esp_witness_switch = {"witness", N_("Witness"), ESP_SWITCH_FLAG, .apply = choose_witness};
-const EspSwitch esp_tree_switch = {"tree", N_("Tree"), ESP_SWITCH_PAGE, .apply = choose_tree};
+const EspSwitch esp_tree_switch = {"tree", N_("Tree"), ESP_SWITCH_TREE, .apply = choose_tree};
 const EspSwitch esp_fold_switch = {"fold", N_("Folded Subtrees"), ESP_SWITCH_NUMBERS, .keeps_steps = TRUE};
 const EspSwitch esp_empty_switch = {"empty", N_("Empty String"), ESP_CHOICES(empties), .keeps_steps = TRUE};
 const EspSwitch esp_evaluator_switch = {"evaluator", N_("Evaluator"), ESP_CHOICES(esp_evaluators),
@@ -49,6 +51,13 @@ const char *esp_show_setting(const EspShow *show, const EspSwitch *option) {
   return value != NULL ? value : option->kind == ESP_SWITCH_CHOICE ? esp_switch_choice(option, 0)->id : "";
 }
 
+guint32 esp_show_choice(const EspShow *show, const EspSwitch *option) {
+  guint32 index = 0;
+  while (!g_str_equal(esp_switch_choice(option, index)->id, esp_show_setting(show, option)))
+    index++;
+  return index;
+}
+
 guint64 esp_show_page(const EspShow *show, const EspSwitch *option) {
   return MAX(g_ascii_strtoull(esp_show_setting(show, option), NULL, 10), 1) - 1;
 }
@@ -70,6 +79,8 @@ gboolean esp_show_needs_equations(const EspGrammar *grammar, GError **error) {
 }
 
 EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag link) {
+  if (link.kind == ESP_TAG_ACTION)
+    return results->show->view->act(results->show, link, arena);
   const EspWitness *witness = results->verdict != NULL ? results->verdict->witness : NULL;
   if (link.kind == ESP_TAG_WITNESS && witness != NULL)
     return (EspRequest){
@@ -85,7 +96,8 @@ static gboolean check_setting(const EspSwitch *option, const char *value, GError
   if (option->kind == ESP_SWITCH_CHOICE &&
       esp_table_find(option->choices, option->row_size, option->id, value, error) == NULL)
     return FALSE;
-  if (option->kind == ESP_SWITCH_PAGE && !g_ascii_string_to_unsigned(value, 10, 1, G_MAXINT64, NULL, NULL))
+  gboolean is_page = option->kind == ESP_SWITCH_PAGE || (option->kind == ESP_SWITCH_TREE && strchr(value, ',') == NULL);
+  if (is_page && !g_ascii_string_to_unsigned(value, 10, 1, G_MAXINT64, NULL, NULL))
     return esp_fail(error, ESP_ERROR_USAGE, _("The switch “%s” takes a number from 1, not “%s”"), option->id, value);
   if (option->kind == ESP_SWITCH_NUMBERS && value[strspn(value, "0123456789, ")] != '\0')
     return esp_fail(error, ESP_ERROR_USAGE, _("The switch “%s” takes numbers parted by commas, not “%s”"), option->id,
@@ -118,7 +130,7 @@ static gboolean take_setting(EspShow *show, const EspSwitch *option, const char 
     return FALSE;
   g_hash_table_insert(show->settings, (char *)option->id, esp_arena_strdup(show->arena, value));
   if (option->apply != NULL)
-    option->apply(&show->workspace->options, value);
+    option->apply(&show->workspace->options, esp_show_setting(show, option));
   return TRUE;
 }
 
@@ -147,10 +159,23 @@ EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *
   return show->view->prepare(show, error) ? show : NULL;
 }
 
+EspResults esp_show_results(const EspShow *show) {
+  EspResults results = esp_results(show->workspace);
+  results.show = show;
+  return results;
+}
+
+guint32 esp_show_scene(const EspShow *show, guint32 step) {
+  guint32 scene = 0;
+  for (guint32 end = show->scenes.n; end - scene > 1;) {
+    guint32 middle = (scene + end) / 2;
+    *(show->scenes.at[middle].first_step <= step ? &scene : &end) = middle;
+  }
+  return scene;
+}
+
 const EspFigure *esp_show_figure(EspShow *show, guint32 step, GError **error) {
-  guint32 scene = show->scenes.n - 1;
-  while (show->scenes.at[scene].first_step > step)
-    scene--;
+  guint32 scene = esp_show_scene(show, step);
   if (show->scenes.at[scene].figure == NULL) {
     g_autoptr(EspTypesetter) typesetter = esp_typesetter_new();
     EspFigure *figure = esp_figure_new(show->arena, typesetter);
@@ -164,7 +189,7 @@ const EspFigure *esp_show_figure(EspShow *show, guint32 step, GError **error) {
 
 EspFrame esp_show_frame(const EspShow *show, guint32 step, EspArena *arena) {
   EspFrame frame = {.kind = "start", .line = ESP_NONE, .spans = {ESP_NO_SPAN, ESP_NO_SPAN}};
-  EspResults results = esp_results(show->workspace);
+  EspResults results = esp_show_results(show);
   show->view->frame(show, step, arena, &frame);
   for (int source = 0; source < ESP_N_SOURCES; source++)
     if (frame.spans[source].source == ESP_NONE && esp_subject_exists(&results, frame.subject))

@@ -14,6 +14,7 @@ typedef enum {
   ESP_SWITCH_TEXT,
   /* The rest are about the texts as they stand, and the window drops them at an edit. */
   ESP_SWITCH_PAGE,    /* a number from 1; the show says how many there are */
+  ESP_SWITCH_TREE,    /* the same, or the rules of a leftmost derivation, each followed by a comma */
   ESP_SWITCH_NUMBERS, /* parted by commas */
   ESP_SWITCH_FLAG,    /* yes or no */
 } EspSwitchKind;
@@ -25,6 +26,7 @@ typedef struct {
   gsize row_size;
   gboolean keeps_steps;                                  /* it changes only how they are drawn */
   void (*apply)(EspOptions *options, const char *value); /* if it sets an option of the workspace */
+  gboolean outlives_tree; /* it is about the forest, so the choice of another tree leaves it */
 } EspSwitch;
 
 #define ESP_CHOICES(table) ESP_SWITCH_CHOICE, (table), sizeof(table)[0]
@@ -65,6 +67,19 @@ typedef struct {
   guint64 page, n_pages;
 } EspPager;
 
+typedef enum { ESP_ROW_TITLE, ESP_ROW_HEADING, ESP_ROW_TEXT, ESP_ROW_CODE } EspRowKind;
+
+typedef struct {
+  EspRowKind kind;
+  const char *text;
+  const char *detail; /* a second column, or NULL */
+  EspTag link;        /* where a click leads */
+} EspRow;
+typedef ESP_VEC(EspRow) EspRows;
+#define esp_add_row(arena, rows, ...) esp_vec_push((arena), (rows), (EspRow){__VA_ARGS__})
+
+enum { ESP_MOST_ROWS = 200 }; /* in one list; then a row says how many more there are */
+
 /* A stretch of steps that share one figure. */
 typedef struct {
   guint32 first_step;
@@ -73,7 +88,7 @@ typedef struct {
 
 typedef struct EspView EspView;
 
-typedef struct {
+struct EspShow {
   const EspView *view;
   EspWorkspace *workspace;
   EspArena *arena; /* the workspace's, where the show lives */
@@ -85,10 +100,23 @@ typedef struct {
   ESP_VEC(EspScene) scenes;
   const char *pseudocode; /* lines */
   ESP_VEC(EspPager) pagers;
-  const char *notice; /* what the show leaves out */
-  gboolean stand_in;  /* the program is rejected, and the show is of that instead */
+  EspRows buttons;     /* each is a text and a link */
+  const char *n_trees; /* for people, once the show has a tree */
+  const char *notice;  /* what the show leaves out */
+  gboolean stand_in;   /* the program is rejected, and the show is of that instead */
   void *data;
-} EspShow;
+};
+
+/* What a link asks the window to do. What is NULL stays as it is. */
+typedef struct {
+  const EspView *view;
+  const EspSwitch *option;
+  const char *value;
+  const char *program; /* to take the place of the user's */
+  EspTag selection;
+  const char *grammar; /* to open as a new one */
+  gboolean keeps_step;
+} EspRequest;
 
 enum {
   ESP_VIEW_REJECTION = 1,  /* a rejection is its own subject, not a stand-in */
@@ -105,6 +133,9 @@ struct EspView {
   gboolean (*draw)(EspShow *show, guint32 scene, EspFigure *figure, GError **error);
   /* Must not change the show. What it makes goes in the given arena. */
   void (*frame)(const EspShow *show, guint32 step, EspArena *arena, EspFrame *frame);
+  /* These two may be NULL. The first adds a title and further rows, or none for a subject that it does not know. */
+  void (*explain)(const EspShow *show, EspTag subject, EspArena *arena, EspRows *rows);
+  EspRequest (*act)(const EspShow *show, EspTag action, EspArena *arena);
 };
 
 extern const EspView *const esp_views[]; /* up to a NULL */
@@ -120,6 +151,9 @@ EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *
                       GError **error);
 /* Draws the step's scene if this is the first time. */
 const EspFigure *esp_show_figure(EspShow *show, guint32 step, GError **error);
+EspResults esp_show_results(const EspShow *show);
+/* The scene that has the step. */
+guint32 esp_show_scene(const EspShow *show, guint32 step);
 EspFrame esp_show_frame(const EspShow *show, guint32 step, EspArena *arena);
 /* What a picture of the step says beneath its figure, up to a NULL: the caption and the strips, but for the last step.
  */
@@ -127,24 +161,18 @@ const char *const *esp_show_page_lines(const EspShow *show, guint32 step, EspAre
 /* The nearest milestone after the step, or before it; else the end or the start. */
 guint32 esp_show_milestone(const EspShow *show, guint32 step, gboolean forward);
 
-/* What a link of kind ESP_TAG_WITNESS or ESP_TAG_TRIAL asks the window to do. */
-typedef struct {
-  const EspView *view;
-  const EspSwitch *option;
-  const char *value;
-  const char *program; /* to take the place of the user's, or NULL */
-  EspTag selection;
-} EspRequest;
+/* For ESP_TAG_WITNESS, ESP_TAG_TRIAL and ESP_TAG_ACTION. */
 EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag link);
 
 /* For the views themselves. */
 extern const EspView esp_tokens_view, esp_tree_view, esp_dependencies_view, esp_circularity_view, esp_visits_view,
-    esp_rejection_view;
+    esp_rejection_view, esp_forest_view, esp_earley_view, esp_cnf_view, esp_cyk_view, esp_unger_view, esp_valiant_view;
 extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch, esp_attributes_switch,
     esp_witness_switch, esp_off_switch;
 /* Fails with ESP_ERROR_INAPPLICABLE if the grammar has none. */
 gboolean esp_show_needs_equations(const EspGrammar *grammar, GError **error);
 const char *esp_show_setting(const EspShow *show, const EspSwitch *option); /* or its default, or "" */
+guint32 esp_show_choice(const EspShow *show, const EspSwitch *option);      /* its place in the table */
 guint64 esp_show_page(const EspShow *show, const EspSwitch *option);        /* from 0 */
 const char *esp_show_empty(const EspShow *show);                            /* ε or λ */
 const char *esp_show_rule(const EspShow *show, EspArena *arena, const EspRule *rule);

@@ -24,9 +24,7 @@ typedef struct {
   guint64 n_cells, n_all;
 } Table;
 
-static int part_of(const EspShow *show) {
-  return (int)(ESP_TABLE_FIND(parts, "", esp_show_setting(show, &part_switch), NULL) - parts);
-}
+static int part_of(const EspShow *show) { return (int)esp_show_choice(show, &part_switch); }
 
 static gboolean is_used(const EspGrammar *grammar, EspSymbol symbol) {
   ESP_EACH (r, &esp_symbol(grammar, symbol)->rules)

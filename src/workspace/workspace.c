@@ -1,6 +1,7 @@
 #include "workspace/workspace.h"
 
 #include "base/text.h"
+#include "parse/choice.h"
 
 EspWorkspace *esp_workspace_new(EspOptions options, GCancellable *cancellable) {
   EspWorkspace *workspace = g_new0(EspWorkspace, 1);
@@ -144,12 +145,25 @@ const char *esp_workspace_count_title(EspWorkspace *workspace, GError **error) {
   return esp_arena_printf(workspace->run->arena, "%c.%.2s…×10^%zu", digits[0], digits + 1, strlen(digits) - 1);
 }
 
+const char *esp_word_tree(EspArena *arena, guint64 index, const char *count) {
+  if (index >= G_MAXINT64)
+    return esp_arena_printf(arena, _("a picked tree of %s"), count);
+  return esp_arena_printf(arena, _("tree %llu of %s"), (unsigned long long)index + 1, count);
+}
+
 static const void *choose_tree(EspWorkspace *workspace, GError **error) {
   EspCensus *census = esp_workspace_census(workspace, error);
   if (census == NULL)
     return NULL;
   if (esp_workspace_witness(workspace) != NULL)
     return esp_workspace_witness(workspace)->tree;
+  if (workspace->options.derivation != NULL) {
+    const EspTree *tree = esp_forest_read_tree(workspace->run, census->forest, workspace->options.derivation, error);
+    EspPairs choices = {0};
+    if (tree != NULL && esp_forest_choices(workspace->run->arena, census->forest, tree, &choices))
+      workspace->options.tree = esp_census_rank(workspace->run, census, &choices);
+    return tree;
+  }
   if (workspace->options.tree < census->count)
     return esp_census_tree(workspace->run, census, workspace->options.tree, error);
   esp_fail(error, ESP_ERROR_USAGE, _("There is no tree %llu: the program has %llu"),
@@ -172,9 +186,8 @@ static const void *evaluate(EspWorkspace *workspace, GError **error) {
   if (n_trees == NULL)
     return NULL;
   if (witness == NULL && esp_workspace_census(workspace, NULL)->count > 1)
-    esp_warn(run, esp_tokens_span(tree->tokens, 0, 0),
-             _("The program is ambiguous. These are the values of tree %llu of %s"),
-             (unsigned long long)workspace->options.tree + 1, n_trees);
+    esp_warn(run, esp_tokens_span(tree->tokens, 0, 0), _("The program is ambiguous. These are the values of %s"),
+             esp_word_tree(run->arena, workspace->options.tree, n_trees));
   run->trace = workspace->options.traced ? &workspace->stages[ESP_STAGE_EVALUATION].trace : NULL;
   if (tree->grammar->n_gaps > 0) /* a witness can be shown even so */
     return esp_evaluate_nothing(run, graph, error);

@@ -11,8 +11,9 @@ typedef struct {
   const EspParser *parser;
   const EspEvaluator *evaluator;
   EspParseOptions parse;
-  guint64 tree;    /* from 0 */
-  gboolean traced; /* keep the algorithms' steps */
+  guint64 tree;           /* from 0 */
+  const char *derivation; /* if not NULL, it names the tree instead; see esp_forest_read_tree */
+  gboolean traced;        /* keep the algorithms' steps */
   EspVerdictOptions verdict;
   gboolean lenient; /* equations that are left out get a warning, not an error */
   gboolean witness; /* if the grammar is circular, its witness is the program and the tree */
@@ -66,6 +67,9 @@ const EspEvaluation *esp_workspace_evaluation(EspWorkspace *workspace, GError **
 
 /* The number of trees for people: exact if short, else rounded, or ∞. */
 const char *esp_workspace_count_title(EspWorkspace *workspace, GError **error);
+
+/* “tree 1 of 2”, from an index that may be too large to tell. */
+const char *esp_word_tree(EspArena *arena, guint64 index, const char *count);
 
 /* samples.c. Runs each of the grammar's samples, and reports those that fail as diagnostics. */
 gboolean esp_workspace_test(EspWorkspace *workspace, guint32 *n_passed, guint32 *n_failed, GError **error);

@@ -1,0 +1,116 @@
+#include "views/phrase.h"
+
+#include "base/text.h"
+#include "views/treeplan.h"
+
+enum { LONGEST_STRETCH = 28, LONGEST_TOKEN = 8 };
+
+gboolean esp_show_outline(EspShow *show, guint32 most_tokens, EspOutline *outline, GError **error) {
+  EspWorkspace *workspace = show->workspace;
+  const EspTokens *tokens = esp_workspace_tokens(workspace, error);
+  if (tokens != NULL && tokens->list.n > most_tokens)
+    return esp_fail(error, ESP_ERROR_LIMIT, _("The program has %u tokens, and this view has a limit of %u"),
+                    tokens->list.n, most_tokens);
+  const EspParse *parse = tokens != NULL ? esp_workspace_parse(workspace, error) : NULL;
+  if (parse == NULL)
+    return FALSE;
+  *outline = (EspOutline){parse->grammar, tokens, parse};
+  if (!parse->accepted)
+    return TRUE;
+  outline->census = esp_workspace_census(workspace, NULL);
+  outline->tree = esp_show_tree(show, error);
+  return outline->tree != NULL;
+}
+
+const EspTrace *esp_show_record(EspShow *show) {
+  return show->workspace->run->trace = esp_arena_new0(show->arena, EspTrace, 1);
+}
+
+gboolean esp_show_stop_recording(EspShow *show, gboolean result) {
+  show->workspace->run->trace = NULL;
+  return result;
+}
+
+void esp_show_notice(EspShow *show, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  show->notice = show->notice != NULL ? esp_arena_printf(show->arena, "%s %s", show->notice, sentence)
+                                      : esp_arena_strdup(show->arena, sentence);
+}
+
+double esp_token_width(const EspFigure *figure, const EspTokens *tokens, guint32 token) {
+  const char *text = esp_token_title(figure->arena, tokens, token, LONGEST_TOKEN);
+  return MAX(esp_figure_measure(figure, ESP_ROLE_TOKEN, text).x + 12, ESP_TOKEN_HEIGHT);
+}
+
+guint32 esp_draw_token(EspFigure *figure, const EspTokens *tokens, guint32 token, EspPoint centre) {
+  double width = esp_token_width(figure, tokens, token);
+  return esp_figure_add_box(figure, ESP_ROLE_TOKEN,
+                            (EspRect){centre.x - width / 2, centre.y - ESP_TOKEN_HEIGHT / 2.0, width, ESP_TOKEN_HEIGHT},
+                            esp_token_title(figure->arena, tokens, token, LONGEST_TOKEN),
+                            (EspTag){ESP_TAG_TOKEN, token});
+}
+
+guint32 esp_draw_marked(EspFigure *figure, EspRole role, EspPoint left, const char *text, EspTag tag, guint32 step) {
+  EspPoint size = esp_figure_measure(figure, role, text);
+  EspRect box = {left.x - 4, left.y - size.y / 2 - 1, size.x + 8, size.y + 2};
+  if (step != ESP_NONE)
+    esp_figure_reveal(figure, esp_figure_add_box(figure, ESP_ROLE_MARK, box, NULL, (EspTag){0}), step);
+  return esp_figure_add_line_of_text(figure, role, left, text, tag);
+}
+
+/* A long stretch keeps both its ends, which is what tells it from its neighbours. */
+const char *esp_word_tokens(const EspShow *show, EspArena *arena, guint32 first, guint32 end, guint most) {
+  const EspTokens *tokens = esp_results(show->workspace).tokens;
+  if (first == end)
+    return esp_show_empty(show);
+  EspSpan span = esp_tokens_span(tokens, first, end);
+  const char *text = tokens->source->text, *tail = text + span.end;
+  if (span.end - span.start <= 4 * most && g_utf8_strlen(text + span.start, span.end - span.start) <= most)
+    return esp_source_excerpt(arena, tokens->source, span);
+  for (guint n = 0; n < most / 3; n++)
+    tail = g_utf8_prev_char(tail);
+  return esp_arena_printf(arena, "%s%s", esp_shorten(arena, text + span.start, span.end - span.start, most - most / 3),
+                          esp_source_excerpt(arena, tokens->source, (EspSpan){span.source, tail - text, span.end}));
+}
+
+const char *esp_word_stretch(const EspShow *show, EspArena *arena, guint32 first, guint32 end) {
+  const char *text = esp_word_tokens(show, arena, first, end, LONGEST_STRETCH);
+  return first < end ? esp_arena_printf(arena, _("“%s”"), text) : text;
+}
+
+const char *esp_word_phrase(const EspShow *show, EspArena *arena, const EspGrammar *grammar, EspTag phrase) {
+  const char *stretch = esp_word_stretch(show, arena, phrase.a, phrase.b);
+  if (phrase.c >= grammar->symbols.n || esp_is_terminal(grammar, phrase.c))
+    return stretch;
+  return esp_arena_printf(arena, _("%s over %s"), esp_symbol(grammar, phrase.c)->title, stretch);
+}
+
+void esp_list_add(GString *list, guint32 index, guint32 most, const char *text) {
+  if (index <= most)
+    g_string_append_printf(list, "%s%s", index > 0 ? ", " : "", index < most ? text : "…");
+}
+
+void esp_frame_verdict(const EspShow *show, const EspOutline *outline, const char *reason, EspArena *arena,
+                       EspFrame *frame) {
+  if (!outline->parse->accepted) {
+    frame->kind = "reject";
+    frame->caption = esp_arena_printf(arena, _("Rejected. %s."), outline->parse->rejection.message);
+    frame->spans[ESP_SOURCE_PROGRAM] = outline->parse->rejection.span;
+    return;
+  }
+  frame->kind = "accept";
+  frame->caption = esp_arena_printf(
+      arena,
+      ngettext("Accepted, with %s tree: %s", "Accepted, with %s trees: %s", MIN(outline->census->count, 1000000)),
+      show->n_trees, reason);
+}
+
+void esp_explain_rule(const EspShow *show, EspArena *arena, EspRows *rows, const EspRule *rule) {
+  const EspGrammar *grammar = esp_results(show->workspace).grammar;
+  esp_add_row(arena, rows, ESP_ROW_TEXT, esp_show_rule(show, arena, &grammar->rules.at[rule->origin]),
+              esp_arena_printf(arena, _("line %u"), esp_source_place(grammar->source, rule->span.start).line),
+              {ESP_TAG_RULE, rule->origin});
+}

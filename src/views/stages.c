@@ -1,0 +1,121 @@
+/* Draws a transformation: each pass with its rules before beside after, and the result with both trees. */
+#include "views/stages.h"
+
+#include "views/treeplan.h"
+
+enum { ROW = 23, GAP = 60, MOST_PRODUCTS = 16, MOST_LINES = 60, MOST_NODES = 400, TREE_ROW = 24, BAND = 16 };
+
+typedef struct {
+  const EspShow *show;
+  EspFigure *figure;
+  const EspRewriting *rewriting;
+  const EspPassScene *scene;
+  EspPoint at; /* of the next rule after */
+} Sheet;
+
+static void draw_products(Sheet *sheet, guint32 r, guint32 step) {
+  EspFigure *figure = sheet->figure;
+  const EspPass *pass = sheet->rewriting->passes.at[sheet->scene->pass];
+  const EspRelation *products = &sheet->scene->products;
+  guint32 n = products->first[r + 1] - products->first[r];
+  for (guint32 i = 0; i < CLAMP(n, 1, MOST_PRODUCTS + 1); i++, sheet->at.y += ROW) {
+    guint32 made = i < MIN(n, MOST_PRODUCTS) ? products->to[products->first[r] + i] : ESP_NONE, shape;
+    gboolean old = pass->kept[r] && (n == 0 || made == pass->heir[r]);
+    if (made == ESP_NONE)
+      shape = esp_figure_add_line_of_text(figure, ESP_ROLE_NOTE, sheet->at,
+                                          n == 0 ? "–" : esp_arena_printf(figure->arena, _("and %u more"), n - i),
+                                          (EspTag){0});
+    else
+      shape = esp_draw_marked(figure, ESP_ROLE_PROSE, sheet->at,
+                              esp_word_plain_rule(sheet->show, figure->arena, pass->after, made),
+                              esp_made_rule_tag(sheet->rewriting, sheet->scene->pass + 1, made), old ? ESP_NONE : step);
+    esp_figure_reveal(figure, shape, old ? sheet->scene->step : step);
+    if (!old)
+      esp_figure_focus(figure, shape, step);
+  }
+}
+
+static void draw_row(Sheet *sheet, guint32 r, guint32 step) {
+  EspFigure *figure = sheet->figure;
+  const EspPass *pass = sheet->rewriting->passes.at[sheet->scene->pass];
+  guint32 shape = esp_figure_add_line_of_text(figure, ESP_ROLE_PROSE, (EspPoint){0, sheet->at.y},
+                                              esp_word_plain_rule(sheet->show, figure->arena, pass->before, r),
+                                              esp_made_rule_tag(sheet->rewriting, sheet->scene->pass, r));
+  EspPoint end = {figure->shapes.at[shape].box.width, sheet->at.y};
+  if (!pass->kept[r]) {
+    esp_figure_cue(figure, shape, ESP_LOOK_GHOST, step, ESP_NONE);
+    esp_figure_reveal(figure,
+                      esp_figure_add_line(figure, ESP_ROLE_BRANCH, (EspPoint){0, end.y + 1},
+                                          (EspPoint){end.x, end.y + 1}, (EspTag){0}),
+                      step);
+  }
+  if (step != ESP_NONE) {
+    esp_figure_focus(figure, shape, step);
+    esp_figure_reveal(figure,
+                      esp_figure_add_line(figure, ESP_ROLE_ARROW, (EspPoint){sheet->at.x - 0.8 * GAP, end.y},
+                                          (EspPoint){sheet->at.x - 0.2 * GAP, end.y}, (EspTag){0}),
+                      step);
+  }
+  draw_products(sheet, r, step);
+}
+
+static void draw_pass(const EspShow *show, const EspPassScene *scene, EspFigure *figure) {
+  const EspStages *stages = show->data;
+  const EspPass *pass = stages->rewriting->passes.at[scene->pass];
+  Sheet sheet = {show, figure, stages->rewriting, scene, {2 * GAP, 2.5 * ROW}};
+  ESP_EACH (r, &scene->shown)
+    sheet.at.x = MAX(
+        sheet.at.x,
+        GAP + esp_figure_measure(figure, ESP_ROLE_PROSE, esp_word_plain_rule(show, figure->arena, pass->before, *r)).x);
+  esp_figure_add_line_of_text(figure, ESP_ROLE_SYMBOL, (EspPoint){0}, esp_word_pass(pass->kind), (EspTag){0});
+  esp_figure_add_line_of_text(figure, ESP_ROLE_VALUE, (EspPoint){0, 1.4 * ROW}, _("Before"), (EspTag){0});
+  esp_figure_add_line_of_text(figure, ESP_ROLE_VALUE, (EspPoint){sheet.at.x, 1.4 * ROW}, _("After"), (EspTag){0});
+  guint32 step = scene->step;
+  ESP_EACH (r, &scene->shown)
+    draw_row(&sheet, *r, esp_pass_changes(pass, &scene->products, *r) ? ++step : ESP_NONE);
+  esp_figure_add_key(figure, ESP_ROLE_MARK, ESP_LOOK_NORMAL, _("new"));
+  esp_figure_add_key(figure, ESP_ROLE_BRANCH, ESP_LOOK_NORMAL, _("struck out: gone"));
+}
+
+static gboolean draw_tree(EspShow *show, EspFigure *figure, const EspTree *tree, GError **error) {
+  const EspStages *stages = show->data;
+  guint32 first = figure->shapes.n;
+  EspTreePlan plan = esp_tree_plan(show, figure, tree, MOST_NODES);
+  if (!esp_tree_plan_draw(&plan, TREE_ROW, BAND, ESP_ROLE_BRANCH, error))
+    return FALSE;
+  ESP_EACH (spot, &plan.spots)
+    if (spot->node != ESP_NONE && esp_tree_node(tree, spot->node)->symbol >= stages->rewriting->original->symbols.n)
+      esp_tree_plan_mark(&plan, spot, show->n_steps);
+  for (guint32 shape = first; shape < figure->shapes.n; shape++)
+    esp_figure_reveal(figure, shape, show->n_steps);
+  return TRUE;
+}
+
+static gboolean draw_result(EspShow *show, EspFigure *figure, GError **error) {
+  const EspStages *stages = show->data;
+  EspPoint corner = {0};
+  for (int side = 0; side < 2; side++) {
+    guint32 first = figure->shapes.n;
+    esp_draw_rulebook(show, figure, stages->rewriting, side * stages->rewriting->passes.n,
+                      side == 0 ? _("As Written") : _(stages->transformation->title), MOST_LINES);
+    EspRect rules = esp_figure_move(figure, first, corner);
+    first = figure->shapes.n;
+    if (stages->trees[side] != NULL && !draw_tree(show, figure, stages->trees[side], error))
+      return FALSE;
+    if (stages->trees[side] != NULL)
+      esp_figure_move(figure, first, (EspPoint){corner.x, rules.height + ROW});
+    corner.x = figure->bounds.width + GAP;
+  }
+  figure->home = (EspPoint){0};
+  if (stages->trees[1] != NULL)
+    esp_figure_add_key(figure, ESP_ROLE_MARK, ESP_LOOK_NORMAL, _("a new symbol"));
+  return TRUE;
+}
+
+gboolean esp_draw_stage(EspShow *show, guint32 scene, EspFigure *figure, GError **error) {
+  const EspStages *stages = show->data;
+  if (scene == stages->passes.n)
+    return draw_result(show, figure, error);
+  draw_pass(show, &stages->passes.at[scene], figure);
+  return TRUE;
+}
