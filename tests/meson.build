@@ -9,7 +9,7 @@ test_env = {
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': [window, cli, layout, schemas]}
 
 support_dep = declare_dependency(
-  link_with: static_library('support', 'support.c', 'random-ag.c', dependencies: workspace_dep),
+  link_with: static_library('support', 'support.c', 'random-ag.c', 'shown.c', dependencies: views_dep),
 )
 
 # A program looks for Graphviz's helper and the schema beside itself.
@@ -17,7 +17,7 @@ foreach name : ['espalier-layout', 'data']
   run_command('ln', '-sfn', '..' / name, meson.current_build_dir() / name, check: true)
 endforeach
 
-foreach name : ['corpus', 'parsers', 'general',  'evaluators', 'circularity', 'views']
+foreach name : ['corpus', 'parsers', 'general', 'evaluators', 'circularity', 'views', 'general-views']
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, views_dep])
   test(name, program, args: '--keep-going', kwargs: test_options)
 endforeach

@@ -1,125 +1,23 @@
 /* Every view of every example: what Graphviz placed, what overlaps, and what each step says. */
-#include "support.h"
+#include "shown.h"
 
 #include "figure/probe.h"
 #include "figure/theme.h"
 #include "views/explain.h"
 #include "views/ladder.h"
 
-typedef struct {
-  EspWorkspace *workspace;
-  EspShow *show; /* NULL if the view does not apply */
-  const EspFigure *figure;
-} Shown;
-
-static void clear_shown(Shown *shown) { esp_workspace_free(shown->workspace); }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shown, clear_shown)
-
-/* The setting is NAME=VALUE, or NULL. */
-static Shown show_text(const char *grammar, const char *program, const char *view, const char *setting,
-                       EspEngine engine) {
-  Shown shown = {esp_test_workspace(grammar, program, ESP_DEFAULT_OPTIONS)};
-  g_autoptr(GError) error = NULL;
-  g_autoptr(GHashTable) settings = g_hash_table_new(g_str_hash, g_str_equal);
-  g_auto(GStrv) pair = g_strsplit(setting != NULL ? setting : "=", "=", 2);
-  g_hash_table_insert(settings, pair[0], pair[1]);
-  shown.show = esp_show_new(shown.workspace, esp_view_find(view, NULL), settings, engine, &error);
-  if (shown.show != NULL)
-    esp_assert_ok(&shown.figure, esp_show_figure, shown.show, shown.show->n_steps);
-  else
-    g_assert_error(error, ESP_ERROR, ESP_ERROR_INAPPLICABLE);
-  return shown;
-}
-
-static Shown show_example(const char *name, const char *program, const char *view, const char *setting,
-                          EspEngine engine) {
-  g_autofree char *path = g_build_filename("../examples", name, NULL);
-  g_autofree char *grammar = esp_test_read(path);
-  return show_text(grammar, program, view, setting, engine);
-}
-
-static EspFrame frame_at(const Shown *shown, guint32 step) {
-  return esp_show_frame(shown->show, step, shown->show->arena);
-}
-
-static guint count_looks(const Shown *shown, guint32 step, EspRole role, EspLook look) {
-  guint n = 0;
-  ESP_EACH (shape, &shown->figure->shapes)
-    n += shape->role == role && esp_figure_look(shown->figure, shape, step, NULL) == look;
-  return n;
-}
-
-static char *strip_text(const Shown *shown, guint32 step, int strip) {
-  EspFrame frame = frame_at(shown, step);
-  GString *text = g_string_new(NULL);
-  ESP_EACH (chip, &frame.strips[strip].chips)
-    g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", chip->text);
-  return esp_arena_take(shown->show->arena, text);
-}
-
-static gboolean is_instance_box(const EspShape *shape) {
-  return shape->role >= ESP_ROLE_INHERITED && shape->role <= ESP_ROLE_GIVEN;
-}
-
-static void check_geometry(const EspFigure *figure, guint32 step) {
-  double last_leaf = -G_MAXDOUBLE;
-  ESP_EACH (shape, &figure->shapes) {
-    if (esp_figure_look(figure, shape, step, NULL) == ESP_LOOK_HIDDEN)
-      continue;
-    if (shape->role == ESP_ROLE_TERMINAL && shape->tag.kind == ESP_TAG_TOKEN) {
-      g_assert_cmpfloat(esp_rect_centre(shape->box).x, >, last_leaf);
-      last_leaf = esp_rect_centre(shape->box).x;
-    }
-    ESP_EACH (other, &figure->shapes) {
-      gboolean same = shape == other || (shape->tag.kind != ESP_TAG_NONE && esp_tag_equal(shape->tag, other->tag));
-      if (esp_figure_look(figure, other, step, NULL) == ESP_LOOK_HIDDEN)
-        continue;
-      if (!same && shape->text != NULL && other->text != NULL &&
-          esp_rects_meet(esp_rect_grow(shape->box, -1), esp_rect_grow(other->box, -1)))
-        g_test_fail_printf("“%s” overlaps “%s”", shape->text, other->text);
-      for (int i = 0; i <= 40 && shape->role == ESP_ROLE_ARROW && is_instance_box(other); i++) {
-        EspPoint point = esp_curve_point(shape->curve, i / 40.0);
-        g_assert_false(esp_rects_meet(esp_rect_grow(other->box, -1), (EspRect){point.x, point.y}));
-      }
-    }
-  }
-}
-
-static void check_words(const Shown *shown) {
-  EspResults results = esp_results(shown->workspace);
-  g_auto(GStrv) lines = g_strsplit(shown->show->pseudocode != NULL ? shown->show->pseudocode : "", "\n", -1);
-  for (guint32 step = 0; step <= shown->show->n_steps; step++) {
-    EspFrame frame = frame_at(shown, step);
-    g_assert_true(frame.caption != NULL && *frame.caption != '\0' && g_utf8_validate(frame.caption, -1, NULL));
-    g_assert_true(frame.line == ESP_NONE || frame.line < g_strv_length(lines));
-  }
-  ESP_EACH (shape, &shown->figure->shapes) {
-    if (shape->tag.kind == ESP_TAG_NONE || shape->tag.kind >= ESP_TAG_STEP)
-      continue;
-    g_assert_true(esp_subject_exists(&results, shape->tag));
-    EspRows rows = esp_explain(shown->show->arena, &results, shown->figure, shape->tag);
-    g_assert_cmpuint(rows.n, >, shape->tag.kind != ESP_TAG_RULE);
-    ESP_EACH (row, &rows)
-      g_assert_true(row->link.kind == ESP_TAG_NONE || row->link.kind >= ESP_TAG_STEP ||
-                    esp_subject_exists(&results, row->link));
-  }
-}
-
 static void test_example(const void *name) {
   for (const EspView *const *view = esp_views; *view != NULL; view++)
     for (EspEngine engine = ESP_ENGINE_AUTO; engine <= ESP_ENGINE_BUILTIN; engine += 2) {
       g_auto(Shown) shown = show_example(name, NULL, (*view)->id, NULL, engine);
-      gboolean is_tree = *view == &esp_tree_view || *view == &esp_dependencies_view;
+      gboolean is_placed = g_strv_contains(
+          (const char *const[]){"tree", "dependencies", "forest", "earley", "cyk", "gss", NULL}, (*view)->id);
       if (shown.show == NULL)
         continue;
       g_assert_true(shown.show->view == *view);
-      if (is_tree)
+      if (is_placed && esp_results(shown.workspace).tokens->list.n <= 30)
         g_assert_cmpint(shown.figure->by_graphviz, ==, engine == ESP_ENGINE_AUTO);
-      check_words(&shown);
-      for (guint32 scene = 1; scene <= shown.show->scenes.n; scene++) {
-        guint32 last = scene < shown.show->scenes.n ? shown.show->scenes.at[scene].first_step - 1 : shown.show->n_steps;
-        check_geometry(esp_show_figure(shown.show, last, NULL), last);
-      }
+      check_show(&shown);
     }
 }
 
@@ -135,8 +33,7 @@ static void test_choices(void) {
           g_auto(Shown) shown = show_example(examples[i], NULL, (*view)->id, setting, ESP_ENGINE_BUILTIN);
           if (shown.show == NULL)
             continue;
-          check_words(&shown);
-          check_geometry(shown.figure, shown.show->n_steps);
+          check_show(&shown);
           n_shown++;
         }
         g_assert_cmpuint(n_shown, >, 0);

@@ -67,6 +67,18 @@ def test_chart_is_the_textbook_s():
         [(1, 0, 0), (2, 0, 0)], [(1, 1, 0), (2, 1, 0)]]
 
 
+def test_cyk_s_chart_goes_by_length():
+    answer = call(0, "parse", file("S -> A B\nA -> a\nB -> b | B B"), "--text", "abb", "--parser", "cyk", "--chart")
+    assert answer["chart"] == [[["A"], ["B"], ["B"]], [["S"], ["B"]], [["S"]]]
+
+
+def test_transform_prints_a_grammar_that_reads_back():
+    answer = call(0, "transform", file("E -> E + num | num"), "--to", "no-left-recursion")
+    assert answer["rules"][0] == {"head": "E", "body": ["num", "E'"]}
+    assert call(0, "parse", file(answer["grammar"]), "--text", "1 + 22", "--parser", "unger")["tree_count"] == "1"
+    assert "left-factored" in complaint(call(2, "transform", "g.ag"))["message"]
+
+
 def test_eval_writes_every_kind_of_value():
     answer = call(0, "eval", file('S -> a { S.v = [1, 2.5, true, "x\\n", ["k": T], F(1)]; print("out") }'), "--text", "a")
     assert answer["attributes"]["v"] == [

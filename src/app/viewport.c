@@ -17,8 +17,9 @@ struct _EspViewport {
   EspTypesetter *typesetter;
   const EspFigure *figure;
   EspPaint paint;
-  EspPoint home;   /* the figure's, kept for when the next one comes */
-  EspPoint centre; /* the point of the figure that is in the middle of the widget */
+  EspPoint home;    /* the figure's, kept for when the next one comes */
+  EspRect revealed; /* what a change of size must keep in sight; it is at `home` until something is revealed */
+  EspPoint centre;  /* the point of the figure that is in the middle of the widget */
   double zoom;
   Fit fit;
   gboolean configuring;
@@ -62,10 +63,20 @@ static void settle(EspViewport *self) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+static void bring_into_sight(EspViewport *self) {
+  EspPoint size = size_of(self), middle = esp_rect_centre(self->revealed);
+  if (fabs(middle.x - self->centre.x) + self->revealed.width / 2 > size.x / 2 / self->zoom)
+    self->centre.x = middle.x;
+  if (fabs(middle.y - self->centre.y) + self->revealed.height / 2 > size.y / 2 / self->zoom)
+    self->centre.y = middle.y;
+}
+
 static void refit(EspViewport *self) {
   if (self->figure != NULL && self->fit != AS_LEFT) {
     self->zoom = MAX(whole_zoom(self), self->fit == FIT_LEGIBLY ? LEGIBLE : 0);
     self->centre = self->home;
+    settle(self);
+    bring_into_sight(self);
   }
   settle(self);
 }
@@ -113,6 +124,7 @@ void esp_viewport_set_figure(EspViewport *self, const EspFigure *figure, guint32
     self->centre =
         (EspPoint){self->centre.x + figure->home.x - self->home.x, self->centre.y + figure->home.y - self->home.y};
     self->home = figure->home;
+    self->revealed = (EspRect){figure->home.x, figure->home.y};
   }
   refit(self);
 }
@@ -166,11 +178,8 @@ void esp_viewport_reset(EspViewport *self) {
 }
 
 void esp_viewport_reveal(EspViewport *self, EspRect part) {
-  EspPoint size = size_of(self), middle = esp_rect_centre(part);
-  if (fabs(middle.x - self->centre.x) + part.width / 2 > size.x / 2 / self->zoom)
-    self->centre.x = middle.x;
-  if (fabs(middle.y - self->centre.y) + part.height / 2 > size.y / 2 / self->zoom)
-    self->centre.y = middle.y;
+  self->revealed = part;
+  bring_into_sight(self);
   settle(self);
 }
 

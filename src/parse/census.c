@@ -12,14 +12,15 @@
 #define HUGE_SIZE ((guint64)1 << 40) /* no tree this large fits in memory, so sizes may saturate */
 
 /* A depth-first search from the root, which lists the nodes children first and notices a cycle. */
-static gboolean find_order(EspRun *run, EspCensus *census, GError **error) {
+gboolean esp_census_find_order(EspRun *run, EspCensus *census, GError **error) {
   enum { UNSEEN, OPEN, DONE };
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   const EspForest *forest = census->forest;
   guint8 *marks = esp_arena_new0(scratch, guint8, forest->nodes.n);
   EspPairs stack = {0}; /* a node, and the pack to look at next */
 
-  esp_vec_push(scratch, &stack, (EspPair){forest->root, forest->nodes.at[forest->root].packs});
+  if (census->order.n == 0)
+    esp_vec_push(scratch, &stack, (EspPair){forest->root, forest->nodes.at[forest->root].packs});
   while (stack.n > 0) {
     EspPair *top = &esp_vec_last(&stack);
     marks[top->from] = top->to == ESP_NONE ? DONE : OPEN;
@@ -117,7 +118,7 @@ EspCensus *esp_census_new(EspRun *run, const EspForest *forest, GError **error) 
   *census = (EspCensus){forest, .count = 1};
   if (!forest->packed)
     return census;
-  if (!find_order(run, census, error) || (census->infinite && !find_sizes(run, census, error)) ||
+  if (!esp_census_find_order(run, census, error) || (census->infinite && !find_sizes(run, census, error)) ||
       !esp_census_add_layer(run, census, error))
     return NULL;
   census->count = census->infinite ? ESP_MANY : census->layers.at[0][forest->root];

@@ -19,6 +19,8 @@ typedef struct {
 } EspCensus;
 
 EspCensus *esp_census_new(EspRun *run, const EspForest *forest, GError **error);
+/* A forest with no choices gets its `order` only from this. */
+gboolean esp_census_find_order(EspRun *run, EspCensus *census, GError **error);
 /* In decimal, exact at any size. The forest must be finite. */
 const char *esp_census_exact_count(EspRun *run, const EspCensus *census, GError **error);
 /* Trees are numbered from 0: at each node the earlier rule first, then the shorter last child; but in an infinite

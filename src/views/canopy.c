@@ -98,7 +98,8 @@ static void rank_vertices(Canopy *canopy) {
           canopy->component[arc->from] == canopy->component[arc->to] && knots[arc->to].born >= knots[arc->from].born;
       if (arc->loose || from->rank > graph->vertices.at[arc->to].rank)
         continue;
-      top = MAX(top, from->rank = graph->vertices.at[arc->to].rank + 1);
+      from->rank = graph->vertices.at[arc->to].rank + 1;
+      top = MAX(top, from->rank);
       grew = TRUE;
     }
   }

@@ -62,8 +62,9 @@ static gboolean prepare(EspShow *show, GError **error) {
            esp_earley(run, show->arena, outline->grammar, outline->tokens, (EspEarleyOptions){0}, NULL, error)) == NULL)
     return FALSE;
 
-  while (sets->n_sets <= esp_chart_last_set(sets->chart) && sets->chart->sets.at[sets->n_sets] < MOST_ITEMS)
-    esp_vec_push(show->arena, &show->milestones, MIN(sets->chart->sets.at[++sets->n_sets], (guint32)MOST_ITEMS));
+  for (; sets->n_sets <= esp_chart_last_set(sets->chart) && sets->chart->sets.at[sets->n_sets] < MOST_ITEMS;
+       sets->n_sets++)
+    esp_vec_push(show->arena, &show->milestones, MIN(sets->chart->sets.at[sets->n_sets + 1], (guint32)MOST_ITEMS));
   if (sets->chart->entries.n > MOST_ITEMS)
     esp_show_notice(show, _("The sets have %u items, of which the first %u are drawn."), sets->chart->entries.n,
                     MOST_ITEMS);

@@ -67,6 +67,8 @@ static gboolean prepare(EspShow *show, GError **error) {
   if ((data->count =
            grove->census->infinite ? "∞" : esp_census_exact_count(show->workspace->run, grove->census, error)) == NULL)
     return FALSE;
+  if (!esp_census_find_order(show->workspace->run, grove->census, error))
+    return FALSE;
   EspBranch top = survey(show, data), root = grove->census->forest->root;
   esp_grove_grow(show->arena, grove, top);
   if (grove->folded)

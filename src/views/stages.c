@@ -3,7 +3,7 @@
 
 #include "views/treeplan.h"
 
-enum { ROW = 23, GAP = 60, MOST_PRODUCTS = 16, MOST_LINES = 60, MOST_NODES = 400, TREE_ROW = 24, BAND = 16 };
+enum { ROW = 23, GAP = 60, MOST_PRODUCTS = 16, MOST_LINES = 60, MOST_NODES = 48, TREE_ROW = 24, BAND = 16 };
 
 typedef struct {
   const EspShow *show;

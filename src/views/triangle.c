@@ -96,7 +96,8 @@ static void tie(Triangle *triangle, guint32 from, guint32 first, guint32 end, gb
                  (EspArc){from, cell_at(triangle, first, end), .unseen = TRUE, .heavy = heavy});
 }
 
-/* Each cell is tied to two in the row beneath. In a staircase or a matrix one of those must be straight below. */
+/* Each cell is tied to two in the row beneath. In a staircase one of those must be straight below. In a matrix the
+ * other is the next in its row. */
 static gboolean place_cells(Triangle *triangle, GError **error) {
   guint32 n = triangle->table->n;
   EspTableShape shape = triangle->filling->shape;
@@ -112,7 +113,7 @@ static gboolean place_cells(Triangle *triangle, GError **error) {
       tie(triangle, cell, first, end - 1, shape == ESP_SHAPE_STAIRCASE);
     tie(triangle, cell, first + 1, end, shape == ESP_SHAPE_MATRIX);
     if (shape == ESP_SHAPE_MATRIX)
-      tie(triangle, cell, first + 1, end + 1, FALSE);
+      tie(triangle, cell, first, end + 1, FALSE);
   }
   return esp_layout_digraph(triangle->show->workspace->run, engine, &triangle->graph, &triangle->figure->by_graphviz,
                             error);
@@ -221,7 +222,9 @@ static void play(Triangle *triangle, const EspMove *move, guint32 step, const gu
 
 gboolean esp_draw_triangle(EspShow *show, guint32 scene, EspFigure *figure, GError **error) {
   const EspFilling *filling = show->data;
-  Triangle triangle = {show, filling, filling->cyk.table, figure, .graph = {ESP_FLOW_DOWN, GAP, GAP, .ordered = TRUE}};
+  Triangle triangle = {show, filling, filling->cyk.table, figure,
+                       .graph = {ESP_FLOW_DOWN, GAP, GAP, .ranked = filling->shape == ESP_SHAPE_MATRIX,
+                                 .ordered = filling->shape != ESP_SHAPE_MATRIX}};
   guint32 n = triangle.table->n;
   size_cells(&triangle);
   if (n > 0 && !place_cells(&triangle, error))
