@@ -1,7 +1,7 @@
 # Data flows down this file. Each folder sees only the libraries that it needs, so a stray include fails to compile.
 base_sources = files(
-  'base/arena.c', 'base/base.c', 'base/heap.c', 'base/index.c', 'base/install.c', 'base/relation.c', 'base/run.c',
-  'base/source.c', 'base/table.c', 'base/text.c',
+  'base/arena.c', 'base/base.c', 'base/heap.c', 'base/index.c', 'base/install.c', 'base/interner.c', 'base/quest.c',
+  'base/relation.c', 'base/run.c', 'base/source.c', 'base/table.c', 'base/text.c',
 )
 expr_sources = files(
   'expr/builtins.c', 'expr/compiler.c', 'expr/format.c', 'expr/lexer.c', 'expr/link.c', 'expr/machine.c', 'expr/map.c',
@@ -10,13 +10,16 @@ expr_sources = files(
 grammar_sources = files(
   'grammar/analysis.c', 'grammar/build.c', 'grammar/compact.c', 'grammar/directives.c', 'grammar/equations.c',
   'grammar/grammar.c', 'grammar/invent.c', 'grammar/lint.c', 'grammar/load.c', 'grammar/marks.c', 'grammar/normal.c',
-  'grammar/occurrences.c', 'grammar/pass.c', 'grammar/predictive.c', 'grammar/reader.c', 'grammar/scanner.c',
-  'grammar/smallest.c', 'grammar/transform.c', 'grammar/words.c', 'grammar/writer.c',
+  'grammar/occurrences.c', 'grammar/pass.c', 'grammar/precedence.c', 'grammar/predictive.c', 'grammar/reader.c',
+  'grammar/scanner.c', 'grammar/sentences.c', 'grammar/smallest.c', 'grammar/transform.c', 'grammar/words.c',
+  'grammar/writer.c',
 )
 parse_sources = files(
-  'parse/census.c', 'parse/choice.c', 'parse/cyk.c', 'parse/earley.c', 'parse/leo.c', 'parse/ll.c',
-  'parse/normaltree.c', 'parse/parser.c', 'parse/rebuild.c', 'parse/rejection.c', 'parse/stretches.c', 'parse/tree.c',
-  'parse/unger.c', 'parse/unrank.c', 'parse/valiant.c',
+  'parse/atlas.c', 'parse/automaton.c', 'parse/census.c', 'parse/choice.c', 'parse/conflict.c', 'parse/cyk.c',
+  'parse/drive.c', 'parse/earley.c', 'parse/example.c', 'parse/glr.c', 'parse/lalr.c', 'parse/leo.c',
+  'parse/normaltree.c', 'parse/parser.c', 'parse/prophets.c', 'parse/rebuild.c', 'parse/reducer.c', 'parse/rejection.c',
+  'parse/rivals.c', 'parse/stretches.c', 'parse/table.c', 'parse/tree.c', 'parse/unger.c', 'parse/unrank.c',
+  'parse/valiant.c',
 )
 attr_sources = files(
   'attr/alarm.c', 'attr/classes.c', 'attr/demand.c', 'attr/descent.c', 'attr/dfs.c', 'attr/evaluation.c',
@@ -47,7 +50,7 @@ app_sources = files(
 )
 cli_sources = files(
   'cli/arguments.c', 'cli/check.c', 'cli/circularity.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c',
-  'cli/report.c', 'cli/show.c', 'cli/transform.c',
+  'cli/report.c', 'cli/show.c', 'cli/table.c', 'cli/transform.c',
 )
 
 base_dep = declare_dependency(

@@ -62,6 +62,8 @@ static GPtrArray *run_case(const Case *example, EspOptions options) {
   g_autoptr(GPtrArray) report = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GError) error = NULL;
   const EspGrammar *grammar = esp_workspace_grammar(workspace, &error);
+  if (grammar != NULL && grammar->has_precedence && !options.parser->heeds_precedence)
+    return NULL;
   if (grammar != NULL)
     report_grammar(workspace->run->arena, grammar, report);
   if (grammar != NULL && example->program != NULL)

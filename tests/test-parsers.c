@@ -181,7 +181,7 @@ static void check_rejection(const Rules *rules, const char *text, const EspParse
 
 static void test_parser(const void *data) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1970);
-  guint n_finite = 0, n_infinite = 0, n_rejected = 0;
+  guint n_finite = 0, n_infinite = 0, n_rejected = 0, n_refused = 0;
   for (int g = 0; g < N_GRAMMARS; g++) {
     g_autoptr(GString) source = g_string_new(NULL);
     Rules rules = random_rules(random, source);
@@ -194,7 +194,13 @@ static void test_parser(const void *data) {
       for (guint i = 0; code >> (i + 1) != 0; i++)
         text[i] = "ab"[(code >> i) & 1];
       const EspTokens *tokens = esp_scan(run, grammar, esp_source_new(run->arena, "", text), NULL);
-      const EspParse *parse = esp_parse(run, data, grammar, tokens, (EspParseOptions){.chart = code % 2 == 0}, NULL);
+      g_autoptr(GError) error = NULL;
+      const EspParse *parse = esp_parse(run, data, grammar, tokens, (EspParseOptions){.chart = code % 2 == 0}, &error);
+      if (parse == NULL) {
+        g_assert_error(error, ESP_ERROR, ESP_ERROR_INAPPLICABLE);
+        n_refused++;
+        break;
+      }
       Table table = fill_table(&rules, text, FALSE);
       g_assert_cmpint(parse->accepted, ==, table.derives[0][0][table.n]);
       if (parse->accepted)
@@ -205,7 +211,8 @@ static void test_parser(const void *data) {
     }
   }
   g_test_message("%u finite, %u infinite, %u rejected", n_finite, n_infinite, n_rejected);
-  g_assert_cmpuint(MIN(n_finite, MIN(n_infinite, n_rejected)), >, 100);
+  g_assert_cmpuint(MIN(n_finite, n_rejected), >, n_refused > 0 ? 20 : 100);
+  g_assert_true(n_refused > 0 ? n_infinite == 0 : n_infinite > 100);
 }
 
 int main(int argc, char **argv) {

@@ -79,6 +79,28 @@ def test_transform_prints_a_grammar_that_reads_back():
     assert "left-factored" in complaint(call(2, "transform", "g.ag"))["message"]
 
 
+def test_table_lists_and_explains_conflicts():
+    assert call(0, "table", file("S -> L = R | R\nL -> * R | x\nR -> L"), "--kind", "lalr") == {"states": 10, "conflicts": [], "diagnostics": []}
+    [conflict] = call(1, "table", "g.ag", "--kind", "slr", "--explain")["conflicts"]
+    assert (conflict["symbol"], conflict["kind"], conflict["state"], conflict["rules"]) == ("=", "shift/reduce", 2, [5])
+    assert (conflict["example"], conflict["ambiguous"], conflict["trees"]) == ("x = x", False, [])
+    [conflict] = call(1, "table", file("E -> E + E | n"), "--kind", "ll1", "--explain")["conflicts"]
+    assert (conflict["nonterminal"], conflict["kind"], conflict["example"]) == ("E", "predict", "n + n + n")
+    assert conflict["ambiguous"] and len(set(conflict["trees"])) == 2
+
+
+def test_deterministic_parsers_refuse_conflicts_and_others_mention_precedence():
+    assert "state 4" in complaint(call(4, "parse", file("E -> E + E | n"), "--text", "n", "--parser", "lalr"))["message"]
+    answer = call(0, "parse", file("%left +\nE -> E + E | n"), "--text", "n+n+n", "--parser", "cyk")
+    assert answer["tree_count"] == "2" and "ignores precedence" in answer["diagnostics"][0]["message"]
+    assert call(0, "parse", "g.ag", "--text", "n+n+n")["tree_count"] == "1"
+
+
+def test_useless_rules_make_no_conflicts():
+    grammar = file("S -> A b\nA -> a | ε\nU -> A a")
+    assert call(0, "table", grammar, "--kind", "ll1")["conflicts"] == call(0, "table", grammar, "--kind", "slr")["conflicts"] == []
+
+
 def test_eval_writes_every_kind_of_value():
     answer = call(0, "eval", file('S -> a { S.v = [1, 2.5, true, "x\\n", ["k": T], F(1)]; print("out") }'), "--text", "a")
     assert answer["attributes"]["v"] == [

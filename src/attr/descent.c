@@ -5,7 +5,7 @@
  * the tree: it counts the nodes that it meets, in pre-order, only to say in the record which instance a value belongs
  * to. */
 #include "attr/evaluation.h"
-#include "parse/ll.h"
+#include "parse/table.h"
 
 typedef struct {
   guint32 node, rule, task;
@@ -16,7 +16,7 @@ typedef struct {
   EspRun *run;
   EspArena *scratch;
   EspEvaluation *evaluation;
-  const EspLlTable *table;
+  const EspTable *table;
   const EspTokens *tokens;
   guint32 token, n_nodes;
   ESP_VEC(Call) calls;
@@ -27,7 +27,8 @@ static void call(Descent *descent, EspSymbol symbol, guint32 arguments) {
   const EspGrammar *grammar = descent->table->grammar;
   EspSymbol next =
       descent->token < descent->tokens->list.n ? descent->tokens->list.at[descent->token].terminal : ESP_END;
-  Call callee = {descent->n_nodes++, *esp_ll_cell(descent->table, symbol, next), 0, descent->cells.n};
+  Call callee = {descent->n_nodes++, esp_action_number(*esp_table_cell(descent->table, symbol, next)), 0,
+                 descent->cells.n};
 
   for (guint32 slot = 0; slot < grammar->rules.at[callee.rule].slots.n; slot++)
     esp_vec_push(descent->scratch, &descent->cells,
@@ -82,7 +83,7 @@ static gboolean do_task(Descent *descent, GError **error) {
   return TRUE;
 }
 
-static const EspLlTable *require_one_pass(EspRun *run, const EspGrammar *grammar, GError **error) {
+static const EspTable *require_one_pass(EspRun *run, const EspGrammar *grammar, GError **error) {
   if (!esp_matrix_afford(run, grammar, error))
     return NULL;
   EspRung rung = esp_test_l_attributed(run, grammar);
@@ -90,16 +91,16 @@ static const EspLlTable *require_one_pass(EspRun *run, const EspGrammar *grammar
     esp_rung_refuse(grammar, &rung, _("Recursive descent needs an L-attributed grammar, and this one is not."), error);
     return NULL;
   }
-  const EspLlTable *table = esp_ll_table_new(run, grammar, error);
+  const EspTable *table = esp_table_new(run, grammar, ESP_LL1, ESP_MOST_CELLS, error);
   if (table == NULL || table->conflicts.n == 0)
     return table;
-  const EspLlConflict *conflict = table->conflicts.at;
+  const EspConflict *conflict = table->conflicts.at;
   esp_fail(error, ESP_ERROR_INAPPLICABLE,
            _("Recursive descent needs an LL(1) grammar, and this one is not: before %s, both %s and %s would do. "
              "Remove left recursion and common prefixes, or use another evaluator"),
            esp_terminal_title(run->arena, grammar, conflict->terminal),
-           esp_rule_title(run->arena, &grammar->rules.at[conflict->rule]),
-           esp_rule_title(run->arena, &grammar->rules.at[conflict->other_rule]));
+           esp_rule_title(run->arena, &grammar->rules.at[esp_action_number(conflict->actions.at[0])]),
+           esp_rule_title(run->arena, &grammar->rules.at[esp_action_number(conflict->actions.at[1])]));
   return NULL;
 }
 

@@ -66,3 +66,19 @@ EspComponents esp_relation_components(EspArena *arena, const EspRelation *relati
       components.cyclic[components.of[v]] |= components.of[v] == components.of[relation->to[e]];
   return components;
 }
+
+EspComponents esp_relation_close_sets(EspArena *arena, guint32 n, const EspPairs *pairs, EspBits *const *sets,
+                                      gsize n_words) {
+  EspRelation relation = esp_relation_new(arena, n, pairs);
+  EspComponents components = esp_relation_components(arena, &relation);
+  for (guint32 c = 0; c < components.n; c++) {
+    EspBits *first = sets[components.members.to[components.members.first[c]]];
+    ESP_EACH_RELATED (member, &components.members, c)
+      ESP_EACH_RELATED (reached, &relation, *member)
+        esp_bits_unite(first, sets[*reached], n_words);
+    ESP_EACH_RELATED (member, &components.members, c)
+      if (sets[*member] != first)
+        esp_bits_unite(sets[*member], first, n_words);
+  }
+  return components;
+}

@@ -1,6 +1,7 @@
 /* A relation between numbers, as adjacency lists packed into one array. */
 #pragma once
 
+#include "base/bits.h"
 #include "base/run.h"
 
 typedef struct {
@@ -30,3 +31,7 @@ typedef struct {
 
 /* The strongly connected components, in linear time. */
 EspComponents esp_relation_components(EspArena *arena, const EspRelation *relation);
+/* Adds to each vertex's set the sets of all that it reaches. Taking the components in order needs one union per edge
+ * (DeRemer and Pennello 1982, "Digraph"). A vertex with no edges needs no set. Returns the components. */
+EspComponents esp_relation_close_sets(EspArena *arena, guint32 n, const EspPairs *pairs, EspBits *const *sets,
+                                      gsize n_words);

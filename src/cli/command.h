@@ -8,8 +8,8 @@ typedef enum { ESP_EXIT_YES, ESP_EXIT_NO, ESP_EXIT_USAGE, ESP_EXIT_LIMIT, ESP_EX
 
 typedef struct {
   char **files;
-  char *text, *encoding, *seconds, *megabytes, *parser, *evaluator, *trees, *tree, *to;
-  gboolean json, chart, recognize, order;
+  char *text, *encoding, *seconds, *megabytes, *parser, *evaluator, *trees, *tree, *to, *kind;
+  gboolean json, chart, recognize, order, explain;
   char *view, *output, *step, *theme, *layout, **settings;
 } EspArguments;
 
@@ -29,6 +29,7 @@ gboolean esp_command_check(EspJob *job, GError **error);
 gboolean esp_command_parse(EspJob *job, GError **error);
 gboolean esp_command_eval(EspJob *job, GError **error);
 gboolean esp_command_circularity(EspJob *job, GError **error);
+gboolean esp_command_table(EspJob *job, GError **error);
 gboolean esp_command_transform(EspJob *job, GError **error);
 gboolean esp_command_test(EspJob *job, GError **error);
 gboolean esp_command_steps(EspJob *job, GError **error);

@@ -14,9 +14,10 @@ enum {
   EVAL = 32,
   VIEW = 64,
   EXPORT = 128,
-  TRANSFORM = 256
+  TRANSFORM = 256,
+  TABLE = 512
 };
-enum { SHOW = ALL | PROGRAM | PARSER | PARSE | EVALUATOR | EVAL | VIEW };
+enum { SHOW = ALL | PROGRAM | PARSER | PARSE | EVALUATOR | EVAL | TABLE | VIEW };
 
 typedef struct {
   const char *id, *summary;
@@ -29,6 +30,7 @@ static const Command commands[] = {
     {"parse", N_("Parse a program, and count its trees"), ALL | PROGRAM | PARSER | PARSE, esp_command_parse},
     {"eval", N_("Evaluate the attributes of a program"), ALL | PROGRAM | PARSER | EVALUATOR | EVAL, esp_command_eval},
     {"circularity", N_("Say whether any program can have a cycle"), ALL | PROGRAM, esp_command_circularity},
+    {"table", N_("Build a parser’s table, and list its conflicts"), ALL | TABLE, esp_command_table},
     {"transform", N_("Rewrite a grammar, keeping its language"), ALL | TRANSFORM, esp_command_transform},
     {"test", N_("Run the grammar’s samples"), ALL | PARSER | EVALUATOR, esp_command_test},
     {"steps", N_("List the steps that a view would play"), SHOW, esp_command_steps},
@@ -51,6 +53,8 @@ static void add_flags(GOptionContext *context, guint wanted, EspArguments *to) {
       {EVALUATOR, {"evaluator", 0, 0, text, &to->evaluator, N_("The evaluator (default: dfs)"), N_("NAME")}},
       {EVAL, {"tree", 0, 0, text, &to->tree, N_("Use tree K of an ambiguous program (default: 1)"), "K"}},
       {EVAL, {"order", 0, 0, flag, &to->order, N_("List the attributes in the order computed")}},
+      {TABLE, {"kind", 0, 0, text, &to->kind, N_("The table (default: lalr)"), "ll1|lr0|slr|lalr|lr1"}},
+      {TABLE, {"explain", 0, 0, flag, &to->explain, N_("Give a shortest program for each conflict")}},
       {TRANSFORM, {"to", 0, 0, text, &to->to, N_("The form to rewrite it in"), N_("NAME")}},
       {VIEW, {"view", 0, 0, text, &to->view, N_("The view"), N_("NAME")}},
       {VIEW, {"set", 0, 0, list, &to->settings, N_("Set a switch of the view"), N_("NAME=VALUE")}},
@@ -73,7 +77,7 @@ static void add_flags(GOptionContext *context, guint wanted, EspArguments *to) {
 static void clear_arguments(EspArguments *from) {
   char *texts[] = {from->text,      from->encoding, from->seconds, from->megabytes, from->parser,
                    from->evaluator, from->trees,    from->tree,    from->view,      from->output,
-                   from->step,      from->theme,    from->layout,  from->to};
+                   from->step,      from->theme,    from->layout,  from->to,        from->kind};
   for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(from->files);

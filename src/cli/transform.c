@@ -13,6 +13,8 @@ gboolean esp_command_transform(EspJob *job, GError **error) {
     return FALSE;
   if (grammar->has_equations && rewriting->passes.n > 0)
     esp_note(run, grammar->rules.at[0].span, _("The equations are left out: they belong to the old rules"));
+  if (grammar->has_precedence && rewriting->passes.n > 0)
+    esp_note(run, grammar->precedence_span, _("Precedence is left out: it belongs to the old rules"));
   const char *text = esp_rewriting_text(job->arena, rewriting);
   if (!job->arguments.json) {
     g_string_append(job->out, text);

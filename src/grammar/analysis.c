@@ -1,5 +1,4 @@
-/* FIRST and FOLLOW are each the closure of some seeds over a relation between nonterminals. Taking that relation's
- * strongly connected components in order (DeRemer and Pennello 1982, "Digraph") needs one set union per edge, where
+/* FIRST and FOLLOW are each the closure of some seeds over a relation between nonterminals. That is linear, where
  * iterating to a fixed point may need a round per symbol. */
 #include "grammar/analysis.h"
 
@@ -74,28 +73,13 @@ static void find_useful(EspArena *scratch, EspGrammar *grammar) {
   }
 }
 
-/* Adds to each symbol's set the sets of all that it is related to. Returns the relation's components. */
-static EspComponents close_sets(EspArena *scratch, const EspGrammar *grammar, const EspPairs *pairs, EspBits **sets) {
-  gsize n_words = esp_bits_words(grammar->n_terminals);
-  EspRelation relation = esp_relation_new(scratch, grammar->symbols.n, pairs);
-  EspComponents components = esp_relation_components(scratch, &relation);
-
-  for (guint32 c = 0; c < components.n && sets != NULL; c++) {
-    const guint32 *members = components.members.to + components.members.first[c];
-    guint32 n = components.members.first[c + 1] - components.members.first[c];
-    for (guint32 m = 0; m < n; m++)
-      for (guint32 i = relation.first[members[m]]; i < relation.first[members[m] + 1]; i++)
-        esp_bits_unite(sets[members[0]], sets[relation.to[i]], n_words);
-    for (guint32 m = 1; m < n; m++)
-      esp_bits_unite(sets[members[m]], sets[members[0]], n_words);
-  }
-  return components;
-}
-
-static void find_first(EspArena *scratch, EspGrammar *grammar, EspBits **first) {
+/* Over all rules, or only the usable ones. */
+static void find_first(EspArena *scratch, EspGrammar *grammar, gboolean all, EspBits **first) {
   EspPairs starts_with = {0}, derives_alone = {0};
   ESP_EACH (rule, &grammar->rules) {
     guint32 n_solid = 0;
+    if (!all && !rule->usable)
+      continue;
     for (guint32 i = 0; i < rule->length; i++) {
       if (n_solid == 0 && esp_is_terminal(grammar, rule->body[i]))
         esp_bits_add(first[rule->head], rule->body[i]);
@@ -107,15 +91,17 @@ static void find_first(EspArena *scratch, EspGrammar *grammar, EspBits **first) 
       if (n_solid == (esp_symbol(grammar, rule->body[i])->nullable ? 0 : 1))
         esp_vec_push(scratch, &derives_alone, (EspPair){rule->head, rule->body[i]});
   }
-  EspComponents left = close_sets(scratch, grammar, &starts_with, first),
-                alone = close_sets(scratch, grammar, &derives_alone, NULL);
-  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++) {
+  EspRelation units = esp_relation_new(scratch, grammar->symbols.n, &derives_alone);
+  EspComponents left = esp_relation_close_sets(scratch, grammar->symbols.n, &starts_with, first,
+                                               esp_bits_words(grammar->n_terminals)),
+                alone = esp_relation_components(scratch, &units);
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n && all; symbol++) {
     grammar->symbols.at[symbol].left_recursive = left.cyclic[left.of[symbol]];
     grammar->symbols.at[symbol].cyclic = alone.cyclic[alone.of[symbol]];
   }
 }
 
-static void find_follow(EspArena *scratch, const EspGrammar *grammar, EspBits **follow) {
+static void find_follow(EspArena *scratch, const EspGrammar *grammar, gboolean all, EspBits **first, EspBits **follow) {
   gsize n_words = esp_bits_words(grammar->n_terminals);
   EspBits *after = esp_arena_new0(scratch, EspBits, n_words); /* FIRST of the rest of the body */
   EspPairs ends = {0};
@@ -124,7 +110,7 @@ static void find_follow(EspArena *scratch, const EspGrammar *grammar, EspBits **
   ESP_EACH (rule, &grammar->rules) {
     gboolean at_end = TRUE;
     memset(after, 0, n_words * sizeof *after);
-    for (guint32 i = rule->length; i-- > 0;) {
+    for (guint32 i = all || rule->usable ? rule->length : 0; i-- > 0;) {
       const EspSymbolInfo *info = esp_symbol(grammar, rule->body[i]);
       gboolean terminal = esp_is_terminal(grammar, rule->body[i]);
       if (!terminal)
@@ -137,26 +123,40 @@ static void find_follow(EspArena *scratch, const EspGrammar *grammar, EspBits **
       if (terminal)
         esp_bits_add(after, rule->body[i]);
       else
-        esp_bits_unite(after, info->first, n_words);
+        esp_bits_unite(after, first[rule->body[i]], n_words);
     }
   }
-  close_sets(scratch, grammar, &ends, follow);
+  esp_relation_close_sets(scratch, grammar->symbols.n, &ends, follow, n_words);
+}
+
+static EspBits **new_sets(EspArena *arena, const EspGrammar *grammar) {
+  EspBits **sets = esp_arena_new0(arena, EspBits *, grammar->symbols.n);
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++)
+    sets[symbol] = esp_arena_new0(arena, EspBits, esp_bits_words(grammar->n_terminals));
+  return sets;
 }
 
 gboolean esp_grammar_analyse(EspRun *run, EspGrammar *grammar, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   gsize n_words = esp_bits_words(grammar->n_terminals);
-  if (!esp_run_afford(run, 2 * sizeof(EspBits) * n_words * (grammar->symbols.n - grammar->n_terminals), error))
+  if (!esp_run_afford(run, 4 * sizeof(EspBits) * n_words * (grammar->symbols.n - grammar->n_terminals), error))
     return FALSE;
-
-  EspBits **first = esp_arena_new0(scratch, EspBits *, grammar->symbols.n),
-          **follow = esp_arena_new0(scratch, EspBits *, grammar->symbols.n);
-  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++) {
-    first[symbol] = grammar->symbols.at[symbol].first = esp_arena_new0(run->arena, EspBits, n_words);
-    follow[symbol] = grammar->symbols.at[symbol].follow = esp_arena_new0(run->arena, EspBits, n_words);
-  }
   find_useful(scratch, grammar);
-  find_first(scratch, grammar, first);
-  find_follow(scratch, grammar, follow);
-  return TRUE;
+  gboolean reduced = TRUE;
+  ESP_EACH (rule, &grammar->rules)
+    reduced &= rule->usable;
+  for (gboolean all = TRUE;; all = FALSE) {
+    EspBits **first = new_sets(run->arena, grammar), **follow = new_sets(run->arena, grammar);
+    find_first(scratch, grammar, all, first);
+    find_follow(scratch, grammar, all, first, follow);
+    for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++) {
+      EspSymbolInfo *info = &grammar->symbols.at[symbol];
+      info->useful_first = first[symbol];
+      info->useful_follow = follow[symbol];
+      info->first = all ? first[symbol] : info->first;
+      info->follow = all ? follow[symbol] : info->follow;
+    }
+    if (reduced || !all)
+      return TRUE;
+  }
 }

@@ -117,9 +117,23 @@ static gboolean read_declaration(Directive *line) {
 static gboolean read_copy(Directive *line) { return take_names(line, &line->draft->copies); }
 
 static gboolean read_precedence(Directive *line) {
-  esp_warn(line->run, so_far(line), _("Precedence is ignored: the parser works on the rules as written"));
-  line->at += strcspn(line->text + line->at, "\n");
-  return TRUE;
+  static const char initials[] = {[ESP_ASSOCIATE_LEFT] = 'l',
+                                  [ESP_ASSOCIATE_RIGHT] = 'r',
+                                  [ESP_ASSOCIATE_NEVER] = 'n',
+                                  [ESP_ASSOCIATE_UNSAID] = 'p',
+                                  '\0'};
+  EspDraft *draft = line->draft;
+  guint32 n = draft->rankings.n;
+  EspPrecedence precedence = {n > 0 ? esp_vec_last(&draft->rankings).precedence.level + 1 : 1,
+                              strchr(initials, line->name[0]) - initials};
+  while (has_more(line)) {
+    EspWord word = esp_word_read_symbol(draft, line->at);
+    if (word.text == NULL)
+      return FALSE;
+    esp_vec_push(line->run->arena, &draft->rankings, (EspRanking){word, precedence});
+    line->at = word.span.end;
+  }
+  return draft->rankings.n > n;
 }
 
 static void read_fun(Directive *line, EspLexer *lexer) {
@@ -164,6 +178,7 @@ static const Form forms[] = {
     {"left", "%left + -", read_precedence},
     {"right", "%right ^", read_precedence},
     {"nonassoc", "%nonassoc <", read_precedence},
+    {"precedence", "%precedence else", read_precedence},
     {"fun", "%fun twice(x) = 2 * x", NULL, read_fun},
     {"circular", "%circular live = []", NULL, read_circular},
     {"sample", "%sample \"1 + 2\" => E.val == 3", NULL, read_sample},

@@ -22,6 +22,7 @@ typedef struct {
   EspWord head;
   gboolean opens_group; /* the head is written here */
   EspWords body;
+  EspWord precedence; /* after %prec; or it has no text */
   gboolean has_block;
   EspStatements statements;
   EspSpan span;
@@ -44,6 +45,11 @@ typedef struct {
   EspCode *bottom;
 } EspCircular;
 
+typedef struct {
+  EspWord word;
+  EspPrecedence precedence;
+} EspRanking;
+
 typedef enum { ESP_COMPACT_GUESS, ESP_COMPACT_YES, ESP_COMPACT_NO } EspCompact;
 
 typedef struct {
@@ -56,6 +62,7 @@ typedef struct {
   ESP_VEC(EspTokenDraft) tokens;
   ESP_VEC(EspDeclaration) declarations;
   ESP_VEC(EspCircular) circulars;
+  ESP_VEC(EspRanking) rankings;
   EspWords copies;
   EspWord start;
   EspCompact compact;
@@ -95,5 +102,6 @@ void esp_draft_lint_notation(const EspDraft *draft);
 void esp_draft_cut_compact(EspDraft *draft);
 void esp_draft_find_occurrences(EspDraft *draft);
 EspGrammar *esp_draft_build(EspDraft *draft);
+void esp_draft_add_precedence(const EspDraft *draft, EspGrammar *grammar);
 gboolean esp_draft_lint_symbols(const EspDraft *draft, const EspGrammar *grammar, GError **error);
 gboolean esp_draft_add_equations(const EspDraft *draft, EspGrammar *grammar, EspSeverity gaps, GError **error);

@@ -20,6 +20,13 @@ typedef struct {
   EspSpan span;          /* where it is declared or first defined */
 } EspAttribute;
 
+typedef enum { ESP_ASSOCIATE_LEFT, ESP_ASSOCIATE_RIGHT, ESP_ASSOCIATE_NEVER, ESP_ASSOCIATE_UNSAID } EspAssociativity;
+
+typedef struct {
+  guint32 level; /* from 1, the loosest; 0 for none */
+  EspAssociativity associativity;
+} EspPrecedence;
+
 typedef struct {
   const char *name, *title; /* the title is typeset */
   EspSpan span;
@@ -33,7 +40,9 @@ typedef struct {
   const char *pattern; /* declared or customary; or NULL */
 
   gboolean nullable, productive, reachable, left_recursive, cyclic;
-  EspBits *first, *follow; /* of a nonterminal */
+  EspBits *first, *follow;               /* of a nonterminal */
+  EspBits *useful_first, *useful_follow; /* the same, by the usable rules alone */
+  EspPrecedence precedence;              /* of a terminal */
 } EspSymbolInfo;
 
 /* A rule's slots are the vertices of its own dependency graph: the attributes of each position in turn (the head is
@@ -61,7 +70,8 @@ typedef struct {
   const char **titles; /* per position, numbered as the equations number it */
   EspSpan span;        /* of the body */
   EspItem first_item;
-  guint32 origin; /* the user's rule that it is, or was made from */
+  guint32 origin;     /* the user's rule that it is, or was made from */
+  guint32 precedence; /* a level */
   gboolean productive;
   gboolean usable; /* some program's tree has it */
 
@@ -103,9 +113,10 @@ typedef struct {
   EspFunctions functions;
   EspSamples samples;
 
-  gboolean has_equations, has_circulars;
-  guint32 n_faults; /* errors in equations; the rules can still be parsed with */
-  guint32 n_gaps;   /* equations left out, and the like, which the circularity tests put up with */
+  gboolean has_equations, has_circulars, has_precedence;
+  EspSpan precedence_span; /* of its first declaration */
+  guint32 n_faults;        /* errors in equations; the rules can still be parsed with */
+  guint32 n_gaps;          /* equations left out, and the like, which the circularity tests put up with */
 } EspGrammar;
 
 /* Fails with ESP_ERROR_INVALID if not even the rules can be made out. Gaps are reported with the given severity. */
@@ -126,10 +137,11 @@ static inline gboolean esp_item_admits(const EspGrammar *grammar, EspItem item, 
     if (esp_is_terminal(grammar, symbol))
       return symbol == terminal;
     const EspSymbolInfo *info = esp_symbol(grammar, symbol);
-    if (esp_bits_has(info->first, terminal) || !info->nullable)
-      return esp_bits_has(info->first, terminal);
+    if (esp_bits_has(info->useful_first, terminal) || !info->nullable)
+      return esp_bits_has(info->useful_first, terminal);
   }
-  return esp_bits_has(esp_symbol(grammar, grammar->rules.at[grammar->item_rule.at[item]].head)->follow, terminal);
+  return esp_bits_has(esp_symbol(grammar, grammar->rules.at[grammar->item_rule.at[item]].head)->useful_follow,
+                      terminal);
 }
 /* For those who make grammars. Fills in the rule's titles and items. */
 void esp_grammar_add_rule(EspArena *arena, EspGrammar *grammar, EspRule rule);

@@ -53,6 +53,7 @@ const EspGrammar *esp_grammar_load(EspRun *run, const EspSource *source, EspSeve
   }
   esp_draft_find_occurrences(&draft);
   EspGrammar *grammar = esp_draft_build(&draft);
+  esp_draft_add_precedence(&draft, grammar);
   grammar->scanner = esp_scanner_new(&draft, grammar);
   if (run->n_errors > n_errors)
     return invalid(error);

@@ -185,10 +185,25 @@ static void read_symbol(Reader *reader, EspAlternative *alternative, gboolean st
   reader->after_bar = FALSE;
 }
 
+static void read_precedence(Reader *reader, EspAlternative *alternative) {
+  gboolean crossed = FALSE;
+  EspSpan keyword = span_of(reader->at, reader->at + strlen("%prec"));
+  guint32 operand = skip(reader, keyword.end, &crossed);
+  reader->at = keyword.end;
+  if (crossed || reader->text[operand] == '\0' || reader->text[operand] == '{' || is_bar(reader, operand)) {
+    esp_error(reader->run, keyword, _("%%prec takes a name from a %%left, %%right or %%nonassoc line"));
+    return;
+  }
+  if (alternative->precedence.text != NULL)
+    esp_error(reader->run, keyword, _("This rule has a %%prec already"));
+  alternative->precedence = esp_word_read_symbol(reader->draft, operand);
+  reader->at = MAX(alternative->precedence.span.end, reader->at);
+  reader->after_bar = FALSE;
+}
+
 static void read_in_body(Reader *reader, gboolean starts_line) {
   EspAlternative *alternative = &esp_vec_last(&reader->draft->alternatives);
   const char *p = reader->text + reader->at;
-  gboolean crossed = FALSE;
   if (is_bar(reader, reader->at)) {
     if (starts_line && reader->after_bar)
       esp_warn(
@@ -202,11 +217,7 @@ static void read_in_body(Reader *reader, gboolean starts_line) {
     reader->at += strlen("%empty");
     reader->after_bar = FALSE;
   } else if (is_keyword(p, "%prec")) {
-    guint32 operand = skip(reader, reader->at + strlen("%prec"), &crossed);
-    esp_warn(reader->run, span_of(reader->at, reader->at + strlen("%prec")),
-             _("Precedence is ignored: the parser works on the rules as written"));
-    reader->at = crossed || reader->text[operand] == '\0' ? reader->at + strlen("%prec")
-                                                          : esp_word_read_symbol(reader->draft, operand).span.end;
+    read_precedence(reader, alternative);
   } else {
     read_symbol(reader, alternative, starts_line);
   }

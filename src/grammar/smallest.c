@@ -106,3 +106,17 @@ EspNumbers esp_smallest_surround(EspArena *arena, const EspSmallest *smallest, c
   }
   return derivation;
 }
+
+void esp_smallest_spell(EspArena *arena, const EspSmallest *smallest, EspSymbol symbol, EspNumbers *text) {
+  const EspGrammar *grammar = smallest->grammar;
+  EspNumbers pending = {0};
+  esp_vec_push(arena, &pending, symbol);
+  while (pending.n > 0) {
+    symbol = esp_vec_pop(&pending);
+    if (esp_is_terminal(grammar, symbol))
+      esp_vec_push(arena, text, symbol);
+    else if (smallest->inside[symbol] > 0)
+      for (guint32 i = grammar->rules.at[smallest->rule[symbol]].length; i-- > 0;)
+        esp_vec_push(arena, &pending, grammar->rules.at[smallest->rule[symbol]].body[i]);
+  }
+}

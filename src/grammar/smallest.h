@@ -19,5 +19,7 @@ typedef struct {
 
 EspSmallest esp_smallest_trees(EspArena *arena, const EspGrammar *grammar);
 EspSmallest esp_shortest_trees(EspArena *arena, const EspGrammar *grammar);
+/* Adds the terminals of a symbol's smallest tree to a text. */
+void esp_smallest_spell(EspArena *arena, const EspSmallest *smallest, EspSymbol symbol, EspNumbers *text);
 /* The leftmost derivation of the smallest whole tree around a subtree, which is given by its own. */
 EspNumbers esp_smallest_surround(EspArena *arena, const EspSmallest *smallest, const EspNumbers *subtree);

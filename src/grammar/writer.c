@@ -93,7 +93,7 @@ const char *esp_rewriting_text(EspArena *arena, const EspRewriting *rewriting) {
   write_rules(scratch, out, rewriting);
   g_string_append(out, original->samples.n > 0 ? "\n" : "");
   ESP_EACH (sample, &original->samples) {
-    if (!sample->accept && original->has_equations) /* it may be a check that rejects it */
+    if (!sample->accept && (original->has_equations || original->has_precedence)) /* these may be what rejects it */
       continue;
     esp_append_quoted(g_string_append(out, sample->accept ? "%sample " : "%reject "), sample->text,
                       strlen(sample->text));

@@ -58,6 +58,21 @@ static inline void esp_forest_add_pack(EspArena *arena, EspForest *forest, EspBr
   esp_vec_push(arena, &forest->packs, (EspPack){item, left, right, next});
 }
 
+/* A node with one derivation, and its partial nodes.  */
+static inline EspBranch esp_forest_add_rule(EspArena *arena, EspForest *forest, const EspRule *rule,
+                                            const EspBranch *children, guint32 end) {
+  guint32 first = rule->length > 0 ? esp_branch_first(forest, children[0]) : end;
+  EspBranch left = rule->length > 1 ? children[0] : ESP_NONE;
+  for (guint32 dot = MIN(rule->length, 2); dot <= rule->length; dot++) {
+    EspBranch node = dot < rule->length
+                         ? esp_forest_add_node(arena, forest, ESP_NONE, first, esp_branch_first(forest, children[dot]))
+                         : esp_forest_add_node(arena, forest, rule->head, first, end);
+    esp_forest_add_pack(arena, forest, node, rule->first_item + dot, left, dot > 0 ? children[dot - 1] : ESP_NONE);
+    left = node;
+  }
+  return left;
+}
+
 #define ESP_EACH_PACK(name, forest, node)                                                                              \
   for (const EspPack *(name) = &(forest)->packs.at[(forest)->nodes.at[node].packs]; (name) != NULL;                    \
        (name) = (name)->next != ESP_NONE ? &(forest)->packs.at[(name)->next] : NULL)

@@ -3,6 +3,7 @@
 
 #include "parse/earley.h"
 #include "parse/stretches.h"
+#include "parse/table.h"
 
 typedef struct {
   guint32 token; /* the first that no sentence can continue with; one past the last at the end or at a bad character */
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
   gboolean recognize; /* build no forest */
   gboolean chart;     /* keep the textbook's chart */
+  EspTables *tables;  /* of the grammar, kept from one parse to the next; or NULL */
 } EspParseOptions;
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
   gboolean accepted;
   EspForest *forest;      /* if accepted and asked for */
   EspRejection rejection; /* otherwise */
+  const EspTable *table;  /* if precedence settled a cell in it, so that the rules alone do not tell the answer */
   /* The chart, if it is asked for and the parser has one. */
   const EspChart *earley;
   const EspStretches *stretches;
@@ -31,10 +34,13 @@ typedef struct {
   const char *id, *title;
   /* Says whether the tokens are accepted, and fills the forest if there is one. */
   gboolean (*parse)(EspRun *run, EspParse *parse, EspParseOptions options, GError **error);
+  gboolean heeds_precedence;
 } EspParser;
 
 extern const EspParser esp_parsers[];
 
+/* Warns if the grammar has precedence and the parser ignores it. */
+void esp_parser_mention_precedence(EspRun *run, const EspParser *parser, const EspGrammar *grammar);
 /* A rejection is an answer, and is also reported as a diagnostic. */
 const EspParse *esp_parse(EspRun *run, const EspParser *parser, const EspGrammar *grammar, const EspTokens *tokens,
                           EspParseOptions options, GError **error);

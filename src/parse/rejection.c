@@ -1,6 +1,9 @@
 /* Where a rejected program goes wrong, and what could have stood there. Over the productive rules every Earley item
- * leads to a sentence, so the last set that a scan reaches holds the exact answer, whichever parser said no. */
+ * leads to a sentence, so the last set that a scan reaches holds the exact answer, whichever parser said no. Where
+ * precedence has narrowed the language only the table knows, and each terminal is tried on the stacks of the last
+ * shift. */
 #include "base/text.h"
+#include "parse/glr.h"
 #include "parse/parser.h"
 
 enum { MOST_LISTED = 12, LONGEST_TOKEN = 30 };
@@ -35,10 +38,18 @@ static gboolean find_expected(EspRun *run, EspParse *parse, GError **error) {
   return TRUE;
 }
 
+static gboolean find_by_table(EspRun *run, EspParse *parse, GError **error) {
+  g_autoptr(EspArena) scratch = esp_run_scratch(run);
+  const EspGss *gss = esp_glr(run, scratch, parse->table, parse->tokens, NULL, error);
+  if (gss != NULL)
+    parse->rejection = (EspRejection){gss->position, .expected = gss->expected};
+  return gss != NULL;
+}
+
 static const char *word_expected(EspArena *arena, const EspParse *parse) {
   const EspNumbers *expected = &parse->rejection.expected;
   if (expected->n == 0)
-    return _("The grammar has no sentences at all");
+    return parse->table != NULL ? _("Precedence leaves nothing that could") : _("The grammar has no sentences at all");
   guint32 n_listed = MIN(expected->n, MOST_LISTED) - 1, n_more = expected->n - n_listed;
   const char *last = n_more == 1 ? esp_terminal_title(arena, parse->grammar, esp_vec_last(expected))
                                  : esp_arena_printf(arena, ngettext("%u other", "%u others", n_more), n_more);
@@ -71,7 +82,8 @@ static void word_rejection(EspArena *arena, EspParse *parse) {
 
 gboolean esp_parse_explain_rejection(EspRun *run, EspParse *parse, GError **error) {
   EspTrace *trace = g_steal_pointer(&run->trace); /* these runs are no part of the parser's own story */
-  gboolean found = find_place(run, parse, error) && find_expected(run, parse, error);
+  gboolean found = parse->table != NULL ? find_by_table(run, parse, error)
+                                        : find_place(run, parse, error) && find_expected(run, parse, error);
   run->trace = trace;
   if (found)
     word_rejection(run->arena, parse);

@@ -178,8 +178,9 @@ static void draw_knot(const Canopy *canopy, guint32 k) {
 
 gboolean esp_draw_grove(EspShow *show, const EspGrove *grove, EspFigure *figure, GError **error) {
   Canopy canopy = {show, grove, grove->census->forest, figure, {ESP_FLOW_DOWN, NODE_GAP, RANK_GAP, .ranked = TRUE}};
-  ESP_EACH (knot, &grove->knots)
-    add_vertex(&canopy, knot);
+  g_assert(grove->knots.n > 0);
+  for (guint32 k = 0; k < grove->knots.n; k++)
+    add_vertex(&canopy, &grove->knots.at[k]);
   for (guint32 w = 0; w < grove->ways.n; w++)
     add_arcs(&canopy, w);
   rank_vertices(&canopy);

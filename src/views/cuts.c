@@ -147,7 +147,7 @@ static void draw_line(const Sheet *sheet, const EspSearchLine *line, EspPoint at
   guint32 answered = move->event.kind == ESP_UNGER_ASK ? line->answered : line->step;
   if (!asks || answered >= sheet->end_step)
     return;
-  gboolean yes = sheet->search->moves.at[answered - 1].event.cause;
+  gboolean yes = sheet->search->moves.at[answered - 1].event.cause != 0;
   const char *answer = move->event.kind == ESP_UNGER_LOOP     ? (yes ? _("a loop: yes so far") : _("a loop: cut off"))
                        : move->event.kind == ESP_UNGER_RECALL ? (yes ? _("yes, by the memo") : _("no, by the memo"))
                        : yes                                  ? _("yes")

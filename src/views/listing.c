@@ -1,6 +1,6 @@
 #include "views/listing.h"
 
-#include "parse/ll.h"
+#include "parse/table.h"
 
 typedef struct {
   EspArena *arena;
@@ -74,12 +74,12 @@ static const char *word_statement(const Writer *writer, const EspRule *rule, con
                           list_attributes(writer, rule, task->subject, TRUE));
 }
 
-static void add_branch(Writer *writer, const EspLlTable *table, guint32 r) {
+static void add_branch(Writer *writer, const EspTable *table, guint32 r) {
   const EspGrammar *grammar = table->grammar;
   const EspRule *rule = &grammar->rules.at[r];
   g_autoptr(GString) tokens = g_string_new(NULL);
   for (EspSymbol i = 1; i <= grammar->n_terminals; i++)
-    if (*esp_ll_cell(table, rule->head, i % grammar->n_terminals) == r)
+    if (*esp_table_cell(table, rule->head, i % grammar->n_terminals) == esp_action(ESP_ACTION_RULE, r))
       g_string_append_printf(tokens, " %s",
                              i == grammar->n_terminals ? "$" : esp_terminal_title(writer->arena, grammar, i));
   add_line(writer, 1, esp_arena_printf(writer->arena, _("on%s:"), tokens->str));
@@ -89,7 +89,7 @@ static void add_branch(Writer *writer, const EspLlTable *table, guint32 r) {
 
 gboolean esp_list_procedures(EspShow *show, const EspOrder *plan, EspListing *listing, GError **error) {
   const EspGrammar *grammar = plan->grammar;
-  const EspLlTable *table = esp_ll_table_new(show->workspace->run, grammar, error);
+  const EspTable *table = esp_workspace_table(show->workspace, ESP_LL1, error);
   if (table == NULL)
     return FALSE;
   Writer writer = begin(show->arena, plan);

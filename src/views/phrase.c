@@ -26,11 +26,6 @@ const EspTrace *esp_show_record(EspShow *show) {
   return show->workspace->run->trace = esp_arena_new0(show->arena, EspTrace, 1);
 }
 
-gboolean esp_show_stop_recording(EspShow *show, gboolean result) {
-  show->workspace->run->trace = NULL;
-  return result;
-}
-
 void esp_show_notice(EspShow *show, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -17,7 +17,10 @@ gboolean esp_show_outline(EspShow *show, guint32 most_tokens, EspOutline *outlin
 
 /* The run records in the trace that is returned, until esp_show_stop_recording. That passes on what it is given. */
 const EspTrace *esp_show_record(EspShow *show);
-gboolean esp_show_stop_recording(EspShow *show, gboolean result);
+static inline gboolean esp_show_stop_recording(EspShow *show, gboolean result) {
+  show->workspace->run->trace = NULL;
+  return result;
+}
 /* Adds a sentence to what the show says that it leaves out. */
 void esp_show_notice(EspShow *show, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

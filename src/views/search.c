@@ -57,6 +57,7 @@ static void read_cut(Reader *reader, EspMove *move) {
 static EspMove read_event(Reader *reader, EspStep event) {
   EspSearch *search = reader->search;
   EspMove move = {event, ESP_NONE, ESP_NONE, ESP_NONE};
+  g_assert(reader->stack.n > 0 || event.kind == ESP_UNGER_ASK);
   if (event.kind == ESP_UNGER_RULE) {
     move.attempt = esp_vec_last(&reader->stack).attempt = search->attempts.n;
     esp_vec_last(&reader->stack).cut = ESP_NONE;

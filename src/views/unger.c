@@ -48,7 +48,7 @@ static const char *word_question(const EspShow *show, EspArena *arena, const Esp
   EspTag tag = esp_question_tag(search, move->event.subject);
   const char *symbol = esp_symbol(search->outline.grammar, tag.c)->title,
              *stretch = esp_word_stretch(show, arena, tag.a, tag.b);
-  gboolean yes = move->event.cause;
+  gboolean yes = move->event.cause != 0;
   switch (move->event.kind) {
   case ESP_UNGER_ASK:
     return esp_arena_printf(arena, _("Does %s derive %s?"), symbol, stretch);

@@ -54,11 +54,15 @@ gboolean esp_workspace_test(EspWorkspace *workspace, guint32 *n_passed, guint32 
   *n_passed = *n_failed = 0;
   if (grammar == NULL)
     return FALSE;
+  esp_parser_mention_precedence(workspace->run, workspace->options.parser, grammar);
+  if (workspace->options.parser->heeds_precedence && grammar->samples.n > 1)
+    esp_workspace_table(workspace, ESP_LALR, NULL); /* for the samples to share */
   ESP_EACH (sample, &grammar->samples) {
     g_autoptr(EspWorkspace) trial = esp_workspace_new(workspace->options, workspace->run->cancellable);
     const char *complaint = NULL;
     trial->run->deadline = workspace->run->deadline;
     trial->stages[ESP_STAGE_GRAMMAR].result = grammar;
+    trial->tables = workspace->tables;
     esp_workspace_set_text(trial, ESP_SOURCE_PROGRAM, "<sample>", sample->text);
     if (!esp_run_afford(workspace->run, 0, error) || !judge(trial, sample, workspace->run->arena, &complaint, error))
       return FALSE;

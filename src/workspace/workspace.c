@@ -57,6 +57,11 @@ const EspGrammar *esp_workspace_sound_grammar(EspWorkspace *workspace, GError **
   return NULL;
 }
 
+const EspTable *esp_workspace_table(EspWorkspace *workspace, EspTableKind kind, GError **error) {
+  const EspGrammar *grammar = esp_workspace_grammar(workspace, error);
+  return grammar != NULL ? esp_tables_get(workspace->run, &workspace->tables, grammar, kind, error) : NULL;
+}
+
 static const void *judge(EspWorkspace *workspace, GError **error) {
   const EspGrammar *grammar = esp_workspace_grammar(workspace, error);
   if (grammar == NULL || (grammar->n_faults > 0 && esp_workspace_sound_grammar(workspace, error) == NULL))
@@ -112,6 +117,7 @@ static const void *parse(EspWorkspace *workspace, GError **error) {
   const EspTokens *tokens = esp_workspace_tokens(workspace, error);
   if (tokens == NULL)
     return NULL;
+  workspace->options.parse.tables = &workspace->tables;
   return esp_parse(workspace->run, workspace->options.parser, esp_workspace_grammar(workspace, NULL), tokens,
                    workspace->options.parse, error);
 }

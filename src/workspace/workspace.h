@@ -37,6 +37,7 @@ typedef struct {
   EspRun *run;
   EspOptions options; /* each may be changed until a result that depends on it has been asked for */
   const EspSource *sources[ESP_N_SOURCES];
+  EspTables tables;
   struct {
     const void *result;
     GError *error;
@@ -54,6 +55,7 @@ void esp_workspace_set_text(EspWorkspace *workspace, EspSourceKind kind, const c
 const EspGrammar *esp_workspace_grammar(EspWorkspace *workspace, GError **error);
 /* The same, but it fails with ESP_ERROR_INVALID if the equations have errors. */
 const EspGrammar *esp_workspace_sound_grammar(EspWorkspace *workspace, GError **error);
+const EspTable *esp_workspace_table(EspWorkspace *workspace, EspTableKind kind, GError **error);
 const EspVerdict *esp_workspace_verdict(EspWorkspace *workspace, GError **error);
 const EspSuspects *esp_workspace_suspects(EspWorkspace *workspace, GError **error);
 /* The witness if the options ask for it and there is one; else NULL. */

@@ -1,0 +1,10 @@
+/* The shortest sentences of a grammar. */
+#pragma once
+
+#include "grammar/grammar.h"
+
+typedef ESP_VEC(EspNumbers) EspSentences;
+
+/* At most so many distinct strings of terminals, the shortest first. None has over 200 tokens. */
+gboolean esp_shortest_sentences(EspRun *run, const EspGrammar *grammar, guint32 most, EspSentences *sentences,
+                                GError **error);

@@ -1,0 +1,29 @@
+/* The deterministic parsers, each driven by its table. */
+#pragma once
+
+#include "parse/forest.h"
+#include "parse/table.h"
+
+enum {
+  ESP_DRIVE_SHIFT,    /* or a match; the subject is the new state, in LR */
+  ESP_DRIVE_RULE,     /* a reduction or a prediction; the subject is the rule, and in LR the cause is the new state */
+  ESP_DRIVE_CONFLICT, /* the subject; the cause is the action chosen, or 0 if the parser stops here */
+  ESP_DRIVE_ACCEPT,
+  ESP_DRIVE_ERROR,
+  ESP_DRIVE_LOOP, /* the table would reduce for ever, which one for an LR grammar never does */
+};
+
+typedef struct {
+  const EspTable *table;
+  const EspTokens *tokens;
+  EspForest *forest;  /* or NULL */
+  EspNumbers choices; /* for each conflict that is met, the place of an action in its cell */
+  gboolean accepted;
+} EspDrive;
+
+gboolean esp_drive(EspRun *run, EspDrive *drive, GError **error);
+
+/* ESP_NONE at a character that nothing matches. */
+static inline EspSymbol esp_terminal_at(const EspTokens *tokens, guint32 position) {
+  return position < tokens->list.n ? tokens->list.at[position].terminal : tokens->stuck ? ESP_NONE : ESP_END;
+}

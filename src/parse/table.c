@@ -1,0 +1,203 @@
+/* Fills the cells. In the LL(1) table a rule stands under each terminal that its body can start with and, if the body
+ * can be empty, under each that can follow its head (Aho et al., section 4.4.3). The LR tables differ in the terminals
+ * that a reduction stands under. Precedence then settles what it can, as Bison does. */
+#include "parse/automaton.h"
+
+const EspTableName esp_table_names[] = {{"ll1", "LL(1)"},    {"lr0", "LR(0)"}, {"slr", "SLR(1)"},
+                                        {"lalr", "LALR(1)"}, {"lr1", "LR(1)"}, {0}};
+
+static void set_cell(EspArena *arena, EspTable *table, guint32 row, EspSymbol terminal, const EspNumbers *actions) {
+  *esp_table_cell(table, row, terminal) = actions->n > 1   ? esp_action(ESP_ACTION_CONFLICT, table->conflicts.n)
+                                          : actions->n > 0 ? actions->at[0]
+                                                           : 0;
+  if (actions->n > 1)
+    esp_vec_push(
+        arena, &table->conflicts,
+        (EspConflict){row, terminal, {esp_arena_copy(arena, actions->at, actions->n * sizeof(EspAction)), actions->n}});
+}
+
+static gboolean fill_predictions(EspRun *run, EspArena *scratch, EspTable *table, GError **error) {
+  const EspGrammar *grammar = table->grammar;
+  EspNumbers actions = {0};
+  for (EspSymbol head = grammar->n_terminals; head < grammar->symbols.n; head++) {
+    const EspNumbers *rules = &esp_symbol(grammar, head)->rules;
+    ESP_EACH_BIT (terminal, table->terminals, 0, grammar->n_terminals) {
+      actions.n = 0;
+      ESP_EACH (r, rules)
+        if (grammar->rules.at[*r].usable && esp_item_admits(grammar, grammar->rules.at[*r].first_item, terminal))
+          esp_vec_push(scratch, &actions, esp_action(ESP_ACTION_RULE, *r));
+      set_cell(run->arena, table, head, terminal, &actions);
+      if (!esp_run_spend(run, rules->n, error))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+/* ESP_ACTION_CONFLICT if precedence has no say. */
+static EspActionKind choose(EspPrecedence token, guint32 rule_level) {
+  static const EspActionKind ties[] = {[ESP_ASSOCIATE_LEFT] = ESP_ACTION_RULE,
+                                       [ESP_ASSOCIATE_RIGHT] = ESP_ACTION_SHIFT,
+                                       [ESP_ASSOCIATE_NEVER] = ESP_ACTION_NONE,
+                                       [ESP_ASSOCIATE_UNSAID] = ESP_ACTION_CONFLICT};
+  if (token.level == 0 || rule_level == 0)
+    return ESP_ACTION_CONFLICT;
+  return token.level > rule_level   ? ESP_ACTION_SHIFT
+         : token.level < rule_level ? ESP_ACTION_RULE
+                                    : ties[token.associativity];
+}
+
+/* Each reduction in turn meets the shift, for as long as that is there. */
+static void settle(EspArena *arena, EspTable *table, guint32 state, EspSymbol terminal, EspNumbers *actions) {
+  gboolean shifts = esp_action_kind(actions->at[0]) == ESP_ACTION_SHIFT;
+  for (guint32 i = 1; i < actions->n && shifts; i++) {
+    guint32 rule = esp_action_number(actions->at[i]);
+    EspActionKind winner =
+        choose(esp_symbol(table->grammar, terminal)->precedence, table->grammar->rules.at[rule].precedence);
+    if (winner == ESP_ACTION_CONFLICT)
+      continue;
+    esp_vec_push(arena, &table->settlements, (EspSettlement){state, terminal, rule, winner});
+    shifts = winner == ESP_ACTION_SHIFT;
+    guint32 loser = shifts ? i-- : 0;
+    memmove(actions->at + loser, actions->at + loser + 1, (--actions->n - loser) * sizeof(EspAction));
+    actions->n = winner == ESP_ACTION_NONE ? 0 : actions->n;
+  }
+}
+
+static void fill_state(EspArena *arena, EspArena *scratch, EspTable *table, guint32 state, EspBits *crowded,
+                       EspNumbers *actions) {
+  guint32 n_terminals = table->grammar->n_terminals;
+  EspAction *row = esp_table_cell(table, state, 0);
+  ESP_EACH_OF_STATE(transition, table, transitions, state)
+  row[transition->symbol] = esp_action(ESP_ACTION_SHIFT, transition->to);
+  ESP_EACH_OF_STATE(reduction, table, reductions, state)
+  ESP_EACH_BIT (terminal, reduction->ahead, 0, n_terminals)
+    if (row[terminal] == 0)
+      row[terminal] = esp_action(ESP_ACTION_RULE, reduction->rule);
+    else
+      esp_bits_add(crowded, terminal);
+  ESP_EACH_BIT (terminal, crowded, 0, n_terminals) {
+    esp_bits_remove(crowded, terminal);
+    actions->n = 0;
+    if (esp_action_kind(row[terminal]) == ESP_ACTION_SHIFT)
+      esp_vec_push(scratch, actions, row[terminal]);
+    ESP_EACH_OF_STATE(reduction, table, reductions, state)
+    if (esp_bits_has(reduction->ahead, terminal))
+      esp_vec_push(scratch, actions, esp_action(ESP_ACTION_RULE, reduction->rule));
+    if (actions->n > 1)
+      settle(arena, table, state, terminal, actions);
+    set_cell(arena, table, state, terminal, actions);
+  }
+}
+
+/* A state that cannot be reached has no conflicts, and Bison does not count it. */
+static void strand_states(EspArena *arena, EspArena *scratch, EspTable *table) {
+  EspNumbers reached = {0};
+  for (guint32 state = 1; state < table->n_rows; state++)
+    table->states.at[state].stranded = TRUE;
+  esp_vec_push(scratch, &reached, 0);
+  for (guint32 i = 0; i < reached.n; i++)
+    ESP_EACH_OF_STATE(transition, table, transitions, reached.at[i])
+  if (table->states.at[transition->to].stranded && esp_table_has_transition(table, transition)) {
+    table->states.at[transition->to].stranded = FALSE;
+    esp_vec_push(scratch, &reached, transition->to);
+  }
+  table->n_stranded = table->n_rows - reached.n;
+  guint32 n_conflicts = table->conflicts.n;
+  table->conflicts.n = 0;
+  for (guint32 c = 0; c < n_conflicts; c++) {
+    EspConflict conflict = table->conflicts.at[c];
+    conflict.actions.n = table->states.at[conflict.row].stranded ? 0 : conflict.actions.n;
+    set_cell(arena, table, conflict.row, conflict.terminal, &conflict.actions);
+  }
+}
+
+static gboolean fill_actions(EspRun *run, EspArena *scratch, EspTable *table, GError **error) {
+  const EspGrammar *grammar = table->grammar;
+  EspBits *end = esp_arena_new0(run->arena, EspBits, esp_bits_words(grammar->n_terminals));
+  EspBits *crowded = esp_arena_new0(scratch, EspBits, esp_bits_words(grammar->n_terminals));
+  EspNumbers actions = {0};
+  esp_bits_add(end, ESP_END);
+  for (guint32 t = 0; t < table->transitions.n; t++)
+    *esp_table_cell(table, table->transitions.at[t].from, table->transitions.at[t].symbol) = t;
+  if (table->kind == ESP_LALR && !esp_automaton_add_lalr(run, table, error))
+    return FALSE;
+  ESP_EACH (reduction, &table->reductions)
+    reduction->ahead = reduction->rule + 1 == grammar->rules.n ? end
+                       : table->kind == ESP_LR0                ? table->terminals
+                       : table->kind == ESP_SLR
+                           ? esp_symbol(grammar, grammar->rules.at[reduction->rule].head)->useful_follow
+                           : reduction->ahead;
+  for (guint32 state = 0; state < table->n_rows; state++) {
+    fill_state(run->arena, scratch, table, state, crowded, &actions);
+    if (!esp_run_spend(run, grammar->n_terminals, error))
+      return FALSE;
+  }
+  if (table->settlements.n > 0)
+    strand_states(run->arena, scratch, table);
+  return TRUE;
+}
+
+#define COPY_VEC(arena, to, from)                                                                                      \
+  do {                                                                                                                 \
+    *(to) = (__typeof__(*(to))){0};                                                                                    \
+    ESP_EACH (element, from)                                                                                           \
+      esp_vec_push(arena, to, *element);                                                                               \
+  } while (0)
+
+static const EspGrammar *augment(EspArena *arena, const EspGrammar *original) {
+  EspGrammar *grammar = esp_arena_copy(arena, original, sizeof *original);
+  const EspSymbolInfo *start = esp_symbol(original, original->start);
+  const char *title = start->title;
+  for (gboolean taken = TRUE; taken;) {
+    title = esp_arena_printf(arena, "%s′", title);
+    taken = FALSE;
+    ESP_EACH (symbol, &original->symbols)
+      taken |= g_str_equal(symbol->title, title);
+  }
+  COPY_VEC(arena, &grammar->symbols, &original->symbols);
+  COPY_VEC(arena, &grammar->rules, &original->rules);
+  COPY_VEC(arena, &grammar->item_rule, &original->item_rule);
+  COPY_VEC(arena, &grammar->item_next, &original->item_next);
+  esp_vec_push(arena, &grammar->symbols, (EspSymbolInfo){title, title, start->span});
+  esp_grammar_add_rule(
+      arena, grammar,
+      (EspRule){original->symbols.n, 1, &original->start, .span = start->span, .origin = ESP_NONE, .usable = TRUE});
+  return grammar;
+}
+
+const EspTable *esp_table_new(EspRun *run, const EspGrammar *grammar, EspTableKind kind, gsize most_cells,
+                              GError **error) {
+  g_autoptr(EspArena) scratch = esp_run_scratch(run);
+  EspTable *table = esp_arena_new0(run->arena, EspTable, 1);
+  EspBits *terminals = esp_arena_new0(run->arena, EspBits, esp_bits_words(grammar->n_terminals));
+  esp_bits_add(terminals, ESP_END);
+  ESP_EACH (rule, &grammar->rules)
+    for (guint32 i = 0; i < rule->length && rule->usable; i++)
+      esp_bits_add(terminals, esp_is_terminal(grammar, rule->body[i]) ? rule->body[i] : ESP_END);
+  *table = kind == ESP_LL1 ? (EspTable){kind,
+                                        grammar,
+                                        terminals,
+                                        grammar->n_terminals,
+                                        grammar->symbols.n - grammar->n_terminals,
+                                        grammar->n_terminals}
+                           : (EspTable){kind, augment(run->arena, grammar), terminals, .width = grammar->symbols.n};
+  if (kind != ESP_LL1 && !esp_automaton_build(run, table, most_cells / table->width, error))
+    return NULL;
+  gsize n_cells = (gsize)table->n_rows * table->width;
+  if (n_cells > most_cells) {
+    esp_fail(error, ESP_ERROR_LIMIT, _("The table would pass the limit of %zu cells"), most_cells);
+    return NULL;
+  }
+  if (!esp_run_afford(run, n_cells * sizeof(EspAction), error))
+    return NULL;
+  table->cells = esp_arena_new0(run->arena, EspAction, n_cells);
+  return (kind == ESP_LL1 ? fill_predictions : fill_actions)(run, scratch, table, error) ? table : NULL;
+}
+
+const EspTable *esp_tables_get(EspRun *run, EspTables *tables, const EspGrammar *grammar, EspTableKind kind,
+                               GError **error) {
+  if (tables->of[kind] == NULL)
+    tables->of[kind] = esp_table_new(run, grammar, kind, ESP_MOST_CELLS, error);
+  return tables->of[kind];
+}
