@@ -24,8 +24,10 @@
     <file>examples/dangling-else.ag</file>
     <file>examples/declarations.ag</file>
     <file>examples/deep-cycle.ag</file>
+    <file>examples/hidden-recursion.ag</file>
     <file>examples/liveness.ag</file>
     <file>examples/numbers.ag</file>
+    <file>examples/precedence.ag</file>
     <file>examples/unordered.ag</file>
   </gresource>
 </gresources>

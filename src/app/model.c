@@ -257,7 +257,7 @@ static void grant(EspModel *self, EspTag link) {
     esp_model_set_switch(self, request.option, request.value);
   else
     compute(self);
-  self->wanted_step = request.keeps_step ? step : ESP_NONE;
+  self->wanted_step = request.keeps_step ? step : request.step > 0 ? request.step : ESP_NONE;
   self->wanted_selection = request.selection;
 }
 

@@ -16,6 +16,16 @@ static EspShow *open_show(EspJob *job, GError **error) {
   if (engine == NULL)
     return NULL;
   g_autoptr(GHashTable) settings = esp_view_read_settings(view, arguments->settings, error);
+  /* A table can be named as the commands “table” and “parse” name it. */
+  const char *kind =
+      arguments->kind != NULL ||
+              ESP_TABLE_FIND(esp_table_names, "", arguments->parser != NULL ? arguments->parser : "", NULL) == NULL
+          ? arguments->kind
+          : arguments->parser;
+  if (kind != NULL && settings != NULL && ESP_TABLE_FIND(esp_table_names, "--kind", kind, error) == NULL)
+    return NULL;
+  if (kind != NULL && settings != NULL && !g_hash_table_contains(settings, "kind"))
+    g_hash_table_insert(settings, (char *)"kind", g_strdup(kind));
   return settings != NULL ? esp_show_new(job->workspace, view, settings, (EspEngine)(engine - engines), error) : NULL;
 }
 

@@ -61,15 +61,9 @@ static void write_text(EspJob *job, const EspTable *table, const EspConflict *co
 }
 
 static void write_summary(EspJob *job, const EspTable *table) {
-  guint32 n = table->conflicts.n, n_states = table->n_rows - table->n_stranded;
-  g_string_append_printf(job->out, "%s: ", esp_table_names[table->kind].title);
-  if (table->kind != ESP_LL1)
-    g_string_append_printf(job->out, ngettext("%u state, ", "%u states, ", n_states), n_states);
-  g_string_append_printf(job->out, n == 0 ? _("no conflicts") : ngettext("%u conflict", "%u conflicts", n), n);
-  if (table->settlements.n > 0)
-    g_string_append_printf(job->out, _(", %u settled by precedence"), table->settlements.n);
-  if (n > MOST_LISTED)
-    g_string_append_printf(job->out, _(". The first %d follow; --json lists them all"), MOST_LISTED);
+  g_string_append(job->out, esp_word_table(job->arena, table));
+  if (table->conflicts.n > MOST_LISTED)
+    g_string_append_printf(job->out, _(" The first %d follow; --json lists them all."), MOST_LISTED);
   g_string_append_c(job->out, '\n');
 }
 

@@ -121,7 +121,8 @@ static gboolean place_by_graphviz(EspRun *run, EspDigraph *graph, gboolean asked
   }
   ESP_EACH (arc, &graph->arcs) {
     const EspRoute *route = &routes[arc - graph->arcs.at];
-    if (route->n_points < 4) { /* dot may give up on one edge */
+    /* Dot may give up on one edge, and its loop on a circle is too small to carry a label. */
+    if (route->n_points < 4 || (graph->round && arc->from == arc->to)) {
       esp_route_plainly(run->arena, graph, arc);
       continue;
     }
@@ -143,4 +144,12 @@ gboolean esp_layout_digraph(EspRun *run, EspEngine engine, EspDigraph *graph, gb
 
 guint32 esp_figure_add_arc(EspFigure *figure, EspRole role, const EspArc *arc, EspTag tag) {
   return esp_figure_add_path(figure, role, arc->points, arc->n_pieces, tag);
+}
+
+guint32 esp_figure_add_label(EspFigure *figure, const EspArc *arc, const char *text, EspTag tag) {
+  enum { PADDING = 8 };
+  double width = esp_figure_measure(figure, ESP_ROLE_LABEL, text).x + PADDING;
+  return esp_figure_add_box(
+      figure, ESP_ROLE_LABEL,
+      (EspRect){arc->label_at.x - width / 2, arc->label_at.y - arc->label.y / 2, width, arc->label.y}, text, tag);
 }

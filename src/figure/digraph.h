@@ -40,6 +40,8 @@ gboolean esp_layout_digraph(EspRun *run, EspEngine engine, EspDigraph *graph, gb
 /* Adds the shape of a routed arc. */
 guint32 esp_figure_add_arc(EspFigure *figure, EspRole role, const EspArc *arc, EspTag tag);
 
+guint32 esp_figure_add_label(EspFigure *figure, const EspArc *arc, const char *text, EspTag tag);
+
 /* layers.c: the built-in layout. Each rank keeps the order of the wishes. */
 void esp_layout_by_layers(EspArena *arena, EspDigraph *graph);
 void esp_route_plainly(EspArena *arena, const EspDigraph *graph, EspArc *arc);

@@ -103,6 +103,20 @@ EspRect esp_figure_move(EspFigure *figure, guint32 first, EspPoint corner) {
   return (EspRect){corner.x, corner.y, old.width, old.height};
 }
 
+void esp_figure_adjoin(EspFigure *figure, guint32 first) {
+  enum { GAP = 28 };
+  const double aspect = 1.9;
+  if (first == 0 || first == figure->shapes.n)
+    return;
+  EspRect old = figure->shapes.at[0].box, added = bounds_from(figure, first);
+  for (guint32 i = 0; i < first; i++)
+    old = esp_rect_union(old, figure->shapes.at[i].box);
+  gboolean beside = MAX(old.width + GAP + added.width, aspect * MAX(old.height, added.height)) <=
+                    MAX(MAX(old.width, added.width), aspect * (old.height + GAP + added.height));
+  esp_figure_move(figure, first,
+                  beside ? (EspPoint){old.x + old.width + GAP, old.y} : (EspPoint){old.x, old.y + old.height + GAP});
+}
+
 void esp_figure_add_key(EspFigure *figure, EspRole role, EspLook look, const char *meaning) {
   ESP_EACH (key, &figure->legend)
     if (g_str_equal(key->meaning, meaning))

@@ -21,6 +21,8 @@ typedef enum {
   ESP_ROLE_NOTE,
   ESP_ROLE_PROSE,
   ESP_ROLE_LINK,
+  ESP_ROLE_POINTER, /* a note in place of an arrow */
+
   ESP_ROLE_INHERITED, /* boxes */
   ESP_ROLE_SYNTHESIZED,
   ESP_ROLE_OWN,
@@ -116,6 +118,8 @@ guint32 esp_figure_add_route(EspFigure *figure, EspRole role, const EspPoint *po
 guint32 esp_figure_add_line(EspFigure *figure, EspRole role, EspPoint from, EspPoint to, EspTag tag);
 /* Moves the shapes from this one on, so that their top left corner is at a point. Returns their bounds. */
 EspRect esp_figure_move(EspFigure *figure, guint32 first, EspPoint corner);
+/* Puts the shapes from this one on beside the earlier ones or beneath them, whichever suits a window better. */
+void esp_figure_adjoin(EspFigure *figure, guint32 first);
 /* A key that is there already is not added again. */
 void esp_figure_add_key(EspFigure *figure, EspRole role, EspLook look, const char *meaning);
 

@@ -77,3 +77,12 @@ char *esp_item_title(EspArena *arena, const EspGrammar *grammar, EspItem item) {
   }
   return esp_arena_take(arena, title);
 }
+
+gboolean esp_rule_can_begin(const EspGrammar *grammar, const EspRule *rule, EspSymbol terminal) {
+  for (guint32 i = 0; i < rule->length && (i == 0 || esp_symbol(grammar, rule->body[i - 1])->nullable); i++)
+    if (esp_is_terminal(grammar, rule->body[i])
+            ? rule->body[i] == terminal
+            : esp_bits_has(esp_symbol(grammar, rule->body[i])->useful_first, terminal))
+      return TRUE;
+  return FALSE;
+}

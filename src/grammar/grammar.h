@@ -143,6 +143,7 @@ static inline gboolean esp_item_admits(const EspGrammar *grammar, EspItem item, 
   return esp_bits_has(esp_symbol(grammar, grammar->rules.at[grammar->item_rule.at[item]].head)->useful_follow,
                       terminal);
 }
+gboolean esp_rule_can_begin(const EspGrammar *grammar, const EspRule *rule, EspSymbol terminal);
 /* For those who make grammars. Fills in the rule's titles and items. */
 void esp_grammar_add_rule(EspArena *arena, EspGrammar *grammar, EspRule rule);
 

@@ -180,3 +180,11 @@ const char *esp_census_exact_count(EspRun *run, const EspCensus *census, GError 
   mpz_clear(exact.one);
   return digits;
 }
+
+const char *esp_census_title(EspRun *run, const EspCensus *census, GError **error) {
+  enum { MOST_DIGITS = 12 };
+  const char *digits = census->infinite ? "∞" : esp_census_exact_count(run, census, error);
+  if (digits == NULL || strlen(digits) <= MOST_DIGITS)
+    return digits;
+  return esp_arena_printf(run->arena, "%c.%.2s…×10^%zu", digits[0], digits + 1, strlen(digits) - 1);
+}

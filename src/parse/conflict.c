@@ -34,6 +34,18 @@ const char *esp_word_conflict(EspArena *arena, const EspTable *table, const EspC
                           esp_table_names[table->kind].title, actions);
 }
 
+const char *esp_word_table(EspArena *arena, const EspTable *table) {
+  guint32 n = table->conflicts.n, n_states = table->n_rows - table->n_stranded;
+  GString *text = g_string_new(NULL);
+  g_string_append_printf(text, "%s: ", esp_table_names[table->kind].title);
+  if (table->kind != ESP_LL1)
+    g_string_append_printf(text, ngettext("%u state, ", "%u states, ", n_states), n_states);
+  g_string_append_printf(text, n == 0 ? _("no conflicts") : ngettext("%u conflict", "%u conflicts", n), n);
+  if (table->settlements.n > 0)
+    g_string_append_printf(text, _(", %u settled by precedence"), table->settlements.n);
+  return esp_arena_take(arena, g_string_append_c(text, '.'));
+}
+
 EspSpan esp_conflict_span(const EspTable *table, const EspConflict *conflict) {
   return table->grammar->rules
       .at[esp_action_number(conflict->actions.at[esp_action_kind(conflict->actions.at[0]) == ESP_ACTION_SHIFT])]

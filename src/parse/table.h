@@ -105,6 +105,8 @@ const char *esp_conflict_kind(const EspTable *table, const EspConflict *conflict
 /* For people: “shift”, or “reduce by E → E + T”; and a sentence with all of a cell's. */
 const char *esp_word_action(EspArena *arena, const EspTable *table, EspAction action);
 const char *esp_word_conflict(EspArena *arena, const EspTable *table, const EspConflict *conflict);
+/* A sentence: its states, its conflicts, and what precedence settled. */
+const char *esp_word_table(EspArena *arena, const EspTable *table);
 /* Where its first rule is written. */
 EspSpan esp_conflict_span(const EspTable *table, const EspConflict *conflict);
 

@@ -37,7 +37,7 @@ static gboolean follow_the_tree(EspShow *show, EspStages *stages, GError **error
   ESP_EACH (pass, &rewriting->passes)
     if ((*pass)->kind == ESP_PASS_LEFT_RECURSION || (*pass)->kind == ESP_PASS_FACTORS)
       return TRUE;
-  if (show->workspace->sources[ESP_SOURCE_PROGRAM] == NULL && esp_grammar_first_sample(rewriting->original) == NULL)
+  if (!esp_show_has_program(show))
     return TRUE;
   if (!esp_show_outline(show, ESP_NONE, &outline, error))
     return FALSE;

@@ -4,7 +4,7 @@
 #include "views/treeplan.h"
 #include "views/twins.h"
 
-enum { MOST_DIGITS = 130, MOST_CHILDREN = 8 };
+enum { MOST_DIGITS = 130 };
 enum { LINE_TOKENS, LINE_RULES, LINE_NODE, LINE_PACK, LINE_COUNT };
 
 static const EspChoice forms[] = {{"packed", N_("Packed Forest")}, {"two", N_("Two Trees")}, {0}};
@@ -94,18 +94,6 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
                                      : esp_draw_grove(show, &data->grove, figure, error);
 }
 
-static const char *word_pack(const EspShow *show, EspArena *arena, const EspForest *forest, guint32 pack) {
-  EspNumbers children = esp_pack_children(arena, forest, pack);
-  g_autoptr(GString) list = g_string_new(children.n == 0 ? esp_show_empty(show) : "");
-  for (guint32 i = 0; i < children.n; i++) {
-    EspTag tag = esp_branch_tag(forest, children.at[i]);
-    esp_list_add(list, i, MOST_CHILDREN,
-                 tag.kind == ESP_TAG_TOKEN ? esp_word_stretch(show, arena, tag.a, tag.a + 1)
-                                           : esp_word_branch(arena, forest, children.at[i]));
-  }
-  return esp_arena_strdup(arena, list->str);
-}
-
 static const char *word_count(const EspShow *show, EspArena *arena) {
   const Forest *data = show->data;
   if (data->grove.census->infinite)
@@ -142,7 +130,7 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
                          knot->born == step ? _("Make %s by %s, from %s.")
                                             : _("%s is there already, so it is ambiguous. Pack in %s, from %s."),
                          esp_word_branch(arena, forest, knot->branch), esp_show_rule(show, arena, rule),
-                         word_pack(show, arena, forest, way->pack));
+                         esp_word_pack(show, arena, forest, way->pack));
     esp_frame_rule(frame, rule);
   }
 }
@@ -166,7 +154,7 @@ static void explain(const EspShow *show, EspTag subject, EspArena *arena, EspRow
   esp_add_row(arena, rows, ESP_ROW_HEADING, packs.n > 1 ? _("Alternatives: click one to pick it") : _("Made from"));
   for (guint32 i = 0; i < MIN(packs.n, ESP_MOST_ROWS); i++)
     esp_add_row(
-        arena, rows, ESP_ROW_TEXT, word_pack(show, arena, forest, packs.at[i]),
+        arena, rows, ESP_ROW_TEXT, esp_word_pack(show, arena, forest, packs.at[i]),
         packs.n > 1 ? esp_arena_printf(arena, data->grove.chosen[packs.at[i]] ? _("%u, chosen") : "%u", i + 1) : NULL,
         packs.n > 1 ? (EspTag){ESP_TAG_ACTION, ESP_GROVE_PICK, node, packs.at[i]}
                     : (EspTag){ESP_TAG_RULE, forest->grammar->item_rule.at[forest->packs.at[packs.at[i]].item]});

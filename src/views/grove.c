@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MOST_ARCS = 130, LONGEST = 30 };
+enum { MOST_ARCS = 130, MOST_CHILDREN = 8, LONGEST = 30 };
 
 static int compare_packs(const void *a, const void *b, void *data) {
   const EspForest *forest = data;
@@ -47,6 +47,18 @@ const char *esp_word_branch(EspArena *arena, const EspForest *forest, EspBranch 
   const char *name =
       tag.kind == ESP_TAG_ITEM ? esp_item_title(arena, grammar, tag.c) : esp_symbol(grammar, tag.c)->title;
   return esp_arena_printf(arena, "%s  %u–%u", esp_shorten_text(arena, name, LONGEST), tag.a, tag.b);
+}
+
+const char *esp_word_pack(const EspShow *show, EspArena *arena, const EspForest *forest, guint32 pack) {
+  EspNumbers children = esp_pack_children(arena, forest, pack);
+  g_autoptr(GString) list = g_string_new(children.n == 0 ? esp_show_empty(show) : "");
+  for (guint32 i = 0; i < children.n; i++) {
+    EspTag tag = esp_branch_tag(forest, children.at[i]);
+    esp_list_add(list, i, MOST_CHILDREN,
+                 tag.kind == ESP_TAG_TOKEN ? esp_word_stretch(show, arena, tag.a, tag.a + 1)
+                                           : esp_word_branch(arena, forest, children.at[i]));
+  }
+  return esp_arena_strdup(arena, list->str);
 }
 
 static guint32 knot_for(EspArena *arena, EspGrove *grove, EspBranch branch) {

@@ -42,5 +42,8 @@ EspTag esp_branch_tag(const EspForest *forest, EspBranch branch);
 /* E 0–3; or for a partial node, the symbols that it stands for. */
 const char *esp_word_branch(EspArena *arena, const EspForest *forest, EspBranch node);
 
+/* Its children. */
+const char *esp_word_pack(const EspShow *show, EspArena *arena, const EspForest *forest, guint32 pack);
+
 /* canopy.c */
 gboolean esp_draw_grove(EspShow *show, const EspGrove *grove, EspFigure *figure, GError **error);

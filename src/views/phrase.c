@@ -1,25 +1,52 @@
 #include "views/phrase.h"
 
+#include "base/table.h"
 #include "base/text.h"
 #include "views/treeplan.h"
 
 enum { LONGEST_STRETCH = 28, LONGEST_TOKEN = 8 };
 
+const EspTokens *esp_show_tokens(EspShow *show, guint32 most, GError **error) {
+  const EspTokens *tokens = esp_workspace_tokens(show->workspace, error);
+  if (tokens == NULL || tokens->list.n <= most)
+    return tokens;
+  esp_fail(error, ESP_ERROR_LIMIT, _("The program has %u tokens, and this view has a limit of %u"), tokens->list.n,
+           most);
+  return NULL;
+}
+
+/* The workspace keeps the chosen parser's answer, which is also the one that Problems lists. */
+static gboolean ignore_precedence(EspShow *show, EspOutline *outline, GError **error) {
+  EspRun *run = show->workspace->run;
+  guint32 n_diagnostics = run->diagnostics.n, n_errors = run->n_errors;
+  outline->parse = esp_parse(run, ESP_TABLE_FIND(esp_parsers, "", "earley", NULL), outline->grammar, outline->tokens,
+                             (EspParseOptions){0}, error);
+  run->diagnostics.n = n_diagnostics;
+  run->n_errors = n_errors;
+  esp_show_notice(show, _("This view ignores precedence, and works on the rules as written."));
+  if (outline->parse == NULL || !outline->parse->accepted)
+    return outline->parse != NULL;
+  if ((outline->census = esp_census_new(run, outline->parse->forest, error)) == NULL ||
+      (show->n_trees = esp_census_title(run, outline->census, error)) == NULL)
+    return FALSE;
+  return outline->tree != NULL || (outline->tree = esp_census_tree(run, outline->census, 0, error)) != NULL;
+}
+
 gboolean esp_show_outline(EspShow *show, guint32 most_tokens, EspOutline *outline, GError **error) {
-  EspWorkspace *workspace = show->workspace;
-  const EspTokens *tokens = esp_workspace_tokens(workspace, error);
-  if (tokens != NULL && tokens->list.n > most_tokens)
-    return esp_fail(error, ESP_ERROR_LIMIT, _("The program has %u tokens, and this view has a limit of %u"),
-                    tokens->list.n, most_tokens);
-  const EspParse *parse = tokens != NULL ? esp_workspace_parse(workspace, error) : NULL;
+  const EspTokens *tokens = esp_show_tokens(show, most_tokens, error);
+  const EspParse *parse = tokens != NULL ? esp_workspace_parse(show->workspace, error) : NULL;
   if (parse == NULL)
     return FALSE;
   *outline = (EspOutline){parse->grammar, tokens, parse};
-  if (!parse->accepted)
-    return TRUE;
-  outline->census = esp_workspace_census(workspace, NULL);
-  outline->tree = esp_show_tree(show, error);
-  return outline->tree != NULL;
+  if (parse->accepted && (outline->tree = esp_show_tree(show, error)) == NULL)
+    return FALSE;
+  outline->census = esp_workspace_census(show->workspace, NULL);
+  return parse->table == NULL || ignore_precedence(show, outline, error);
+}
+
+gboolean esp_show_has_program(const EspShow *show) {
+  return show->workspace->sources[ESP_SOURCE_PROGRAM] != NULL ||
+         esp_grammar_first_sample(esp_results(show->workspace).grammar) != NULL;
 }
 
 const EspTrace *esp_show_record(EspShow *show) {

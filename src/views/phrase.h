@@ -12,7 +12,10 @@ typedef struct {
   const EspTree *tree; /* the chosen one */
 } EspOutline;
 
-/* Fails with ESP_ERROR_LIMIT if the program has more tokens than the view can draw. */
+/* The command line may give none. The grammar must have been read. */
+gboolean esp_show_has_program(const EspShow *show);
+/* These two fail with ESP_ERROR_LIMIT if the program has more tokens than the view can draw. */
+const EspTokens *esp_show_tokens(EspShow *show, guint32 most, GError **error);
 gboolean esp_show_outline(EspShow *show, guint32 most_tokens, EspOutline *outline, GError **error);
 
 /* The run records in the trace that is returned, until esp_show_stop_recording. That passes on what it is given. */

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { ROW = 22, GAP = 7, WIDTH = 250, LONGEST = 70 };
+enum { ROW = 22, GAP = 7, WIDTH = 250, LONGEST = 70, LONGEST_NUMBERED = 48 };
 
 const char *esp_word_body(const EspShow *show, EspArena *arena, const EspGrammar *grammar, guint32 r) {
   const EspRule *rule = &grammar->rules.at[r];
@@ -71,6 +71,31 @@ guint32 *esp_draw_rulebook(const EspShow *show, EspFigure *figure, const EspRewr
             ? _("no rules")
             : esp_arena_printf(figure->arena, ngettext("and %u more rule", "and %u more rules", n_left), n_left),
         (EspTag){0});
+  return shapes;
+}
+
+guint32 *esp_draw_numbered_rules(const EspShow *show, EspFigure *figure, const EspGrammar *grammar,
+                                 const EspNumbers *rules, guint32 most) {
+  guint32 *shapes = esp_arena_nones(figure->arena, rules->n);
+  double left =
+      GAP + esp_figure_measure(figure, ESP_ROLE_NOTE, esp_arena_printf(figure->arena, "%u", grammar->rules.n)).x;
+  esp_figure_add_line_of_text(figure, ESP_ROLE_VALUE, (EspPoint){0}, _("Rules"), (EspTag){0});
+  for (guint32 i = 0; i < MIN(rules->n, most); i++) {
+    esp_figure_add_line_of_text(figure, ESP_ROLE_NOTE, (EspPoint){0, (i + 1.0) * ROW},
+                                esp_arena_printf(figure->arena, "%u", rules->at[i] + 1), (EspTag){0});
+    shapes[i] = esp_figure_add_line_of_text(
+        figure, ESP_ROLE_PROSE, (EspPoint){left, (i + 1.0) * ROW},
+        esp_shorten_text(figure->arena, esp_word_plain_rule(show, figure->arena, grammar, rules->at[i]),
+                         LONGEST_NUMBERED),
+        (EspTag){ESP_TAG_RULE, rules->at[i]});
+    esp_figure_cue(figure, grammar->rules.at[rules->at[i]].usable ? ESP_NONE : shapes[i], ESP_LOOK_GHOST, 0, ESP_NONE);
+  }
+  if (rules->n > most)
+    esp_figure_add_line_of_text(figure, ESP_ROLE_NOTE, (EspPoint){0, (most + 1.0) * ROW},
+                                esp_arena_printf(figure->arena,
+                                                 ngettext("and %u more rule", "and %u more rules", rules->n - most),
+                                                 rules->n - most),
+                                (EspTag){0});
   return shapes;
 }
 

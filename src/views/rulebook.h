@@ -25,5 +25,9 @@ const char *esp_word_pass(EspPassKind kind);
 guint32 *esp_draw_rulebook(const EspShow *show, EspFigure *figure, const EspRewriting *rewriting, guint32 n_passes,
                            const char *heading, guint32 most_lines);
 /* For an ESP_TAG_OWN from esp_made_rule_tag. */
+/* Adds the listed rules, a line each with its number, from the origin. Returns each one's shape, by its place in the
+ * list. */
+guint32 *esp_draw_numbered_rules(const EspShow *show, EspFigure *figure, const EspGrammar *grammar,
+                                 const EspNumbers *rules, guint32 most);
 void esp_explain_made_rule(const EspShow *show, const EspRewriting *rewriting, EspTag tag, EspArena *arena,
                            EspRows *rows);

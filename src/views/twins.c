@@ -46,11 +46,18 @@ static gboolean evaluate(EspRun *run, EspTwin *twin, GError **error) {
   return twin->evaluation != NULL;
 }
 
+void esp_twins_compare(EspArena *arena, EspTwin *twins) {
+  compare(arena, &twins[0], twins[1].tree);
+  compare(arena, &twins[1], twins[0].tree);
+}
+
 gboolean esp_twins_prepare(EspShow *show, EspTwin *twins, GError **error) {
   const EspGrammar *grammar = twins[0].tree->grammar;
   gboolean valued = grammar->has_equations && grammar->n_faults + grammar->n_gaps == 0;
+  esp_twins_compare(show->arena, twins);
+  twins[1].shown = ESP_TWINS_SECOND;
   for (int side = 0; side < 2; side++) {
-    compare(show->arena, &twins[side], twins[1 - side].tree);
+    twins[side].marked = ESP_TWINS_DIFFERENCE;
     if (valued && !evaluate(show->workspace->run, &twins[side], error))
       return FALSE;
   }
@@ -87,9 +94,9 @@ static gboolean draw_twin(EspShow *show, const EspTwin *twin, EspFigure *figure,
     EspSpot *spot = &plan.spots.at[place];
     EspPoint at = esp_tree_plan_anchor(&plan, place);
     if (spot->node != ESP_NONE && twin->differs[spot->node])
-      esp_tree_plan_mark(&plan, spot, ESP_TWINS_DIFFERENCE);
+      esp_tree_plan_mark(&plan, spot, twin->marked);
     if (place > 0 && twin->differs[plan.spots.at[plan.places.at[place].parent].node])
-      esp_figure_cue(figure, spot->branch, ESP_LOOK_OPEN, ESP_TWINS_DIFFERENCE, ESP_NONE);
+      esp_figure_cue(figure, spot->branch, ESP_LOOK_OPEN, twin->marked, ESP_NONE);
     if (values[place] != NULL)
       esp_figure_reveal(figure,
                         esp_figure_add_line_of_text(figure, ESP_ROLE_NAME,
@@ -110,7 +117,7 @@ gboolean esp_twins_draw(EspShow *show, const EspTwin *twins, EspFigure *figure, 
       return FALSE;
     corner.x += esp_figure_move(figure, first, corner).width + GAP;
     for (guint32 shape = first; shape < figure->shapes.n; shape++)
-      esp_figure_reveal(figure, shape, side * ESP_TWINS_SECOND);
+      esp_figure_reveal(figure, shape, twins[side].shown);
   }
   figure->home = (EspPoint){0};
   esp_figure_add_key(figure, ESP_ROLE_MARK, ESP_LOOK_NORMAL, _("not so in the other tree"));

@@ -5,7 +5,8 @@
 
 const EspView *const esp_views[] = {&esp_tokens_view, &esp_tree_view,   &esp_dependencies_view, &esp_circularity_view,
                                     &esp_visits_view, &esp_forest_view, &esp_earley_view,       &esp_cnf_view,
-                                    &esp_cyk_view,    &esp_unger_view,  &esp_valiant_view,      NULL};
+                                    &esp_cyk_view,    &esp_unger_view,  &esp_valiant_view,      &esp_grammar_view,
+                                    &esp_ll_view,     &esp_lr_view,     &esp_gss_view,          NULL};
 
 static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};
 
@@ -124,7 +125,8 @@ GHashTable *esp_view_read_settings(const EspView *view, char **words, GError **e
 }
 
 static gboolean take_setting(EspShow *show, const EspSwitch *option, const char *value, GError **error) {
-  if (value == NULL)
+  /* Views may give one name to switches with different choices. */
+  if (value == NULL || (option->kind == ESP_SWITCH_CHOICE && !check_setting(option, value, NULL)))
     return TRUE;
   if (!check_setting(option, value, error))
     return FALSE;

@@ -26,6 +26,7 @@ typedef struct {
   gsize row_size;
   gboolean keeps_steps;                                  /* it changes only how they are drawn */
   void (*apply)(EspOptions *options, const char *value); /* if it sets an option of the workspace */
+  gboolean prominent;                                    /* the window keeps it in sight, as it does a view's first */
   gboolean outlives_tree; /* it is about the forest, so the choice of another tree leaves it */
 } EspSwitch;
 
@@ -116,6 +117,7 @@ typedef struct {
   EspTag selection;
   const char *grammar; /* to open as a new one */
   gboolean keeps_step;
+  guint32 step; /* otherwise; 0 for the last */
 } EspRequest;
 
 enum {
@@ -166,7 +168,8 @@ EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag l
 
 /* For the views themselves. */
 extern const EspView esp_tokens_view, esp_tree_view, esp_dependencies_view, esp_circularity_view, esp_visits_view,
-    esp_rejection_view, esp_forest_view, esp_earley_view, esp_cnf_view, esp_cyk_view, esp_unger_view, esp_valiant_view;
+    esp_rejection_view, esp_forest_view, esp_earley_view, esp_cnf_view, esp_cyk_view, esp_unger_view, esp_valiant_view,
+    esp_grammar_view, esp_ll_view, esp_lr_view, esp_gss_view;
 extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch, esp_attributes_switch,
     esp_witness_switch, esp_off_switch;
 /* Fails with ESP_ERROR_INAPPLICABLE if the grammar has none. */

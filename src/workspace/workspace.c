@@ -141,14 +141,8 @@ EspCensus *esp_workspace_census(EspWorkspace *workspace, GError **error) {
 }
 
 const char *esp_workspace_count_title(EspWorkspace *workspace, GError **error) {
-  enum { MOST_DIGITS = 12 };
   const EspCensus *census = esp_workspace_census(workspace, error);
-  if (census == NULL || census->infinite)
-    return census != NULL ? "∞" : NULL;
-  const char *digits = esp_census_exact_count(workspace->run, census, error);
-  if (digits == NULL || strlen(digits) <= MOST_DIGITS)
-    return digits;
-  return esp_arena_printf(workspace->run->arena, "%c.%.2s…×10^%zu", digits[0], digits + 1, strlen(digits) - 1);
+  return census != NULL ? esp_census_title(workspace->run, census, error) : NULL;
 }
 
 const char *esp_word_tree(EspArena *arena, guint64 index, const char *count) {
