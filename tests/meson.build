@@ -28,5 +28,7 @@ test('window', find_program('on-screen'),
   kwargs: test_options,
 )
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
+test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
 
 benchmark('ladder', executable('bench-ladder', 'bench/ladder.c', dependencies: workspace_dep))
+benchmark('pascal', find_program('bench/pascal.py'), args: cli, timeout: 600)

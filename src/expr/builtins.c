@@ -218,6 +218,60 @@ static gboolean give_column(EspCall *call, gsize column) {
 static gboolean call_keys(EspCall *call) { return give_column(call, 0); }
 static gboolean call_values(EspCall *call) { return give_column(call, 1); }
 
+static gboolean call_slice(EspCall *call) {
+  EspValue whole = call->in[0];
+  if (whole.kind != ESP_VALUE_LIST && whole.kind != ESP_VALUE_STRING)
+    return esp_wrong_type(call->name, _("a string or a list"), whole, call->error);
+  if (!call_len(call))
+    return FALSE;
+  gint64 length = call->out.integer;
+  gint64 from = CLAMP(call->in[1].integer, 0, length), to = CLAMP(call->in[2].integer, from, length);
+  if (whole.kind == ESP_VALUE_LIST)
+    return give(call, esp_list(call->run->arena, esp_list_items(whole) + from, to - from));
+  const char *start = g_utf8_offset_to_pointer(whole.slice->data, from);
+  return give(call, esp_string(call->run->arena, start, g_utf8_offset_to_pointer(start, to - from) - start));
+}
+
+static gboolean call_replace(EspCall *call) {
+  const EspSlice *whole = call->in[0].slice, *part = call->in[1].slice, *substitute = call->in[2].slice;
+  if (part->size == 0)
+    return esp_fail(call->error, ESP_ERROR_FAULT, _("“replace” cannot look for the empty string"));
+  g_autoptr(GString) text = g_string_new(NULL);
+  const char *p = whole->data, *end = p + whole->size;
+  for (const char *found; (found = memmem(p, end - p, part->data, part->size)) != NULL; p = found + part->size) {
+    g_string_append_len(text, p, found - p);
+    g_string_append_len(text, substitute->data, (gssize)substitute->size);
+    if (!esp_run_afford(call->run, 2 * (guint64)text->len, call->error))
+      return FALSE;
+  }
+  g_string_append_len(text, p, end - p);
+  return give_text(call, g_string_free(g_steal_pointer(&text), FALSE));
+}
+
+static gboolean call_compose(EspCall *call) {
+  gsize n = esp_value_n_parts(call->in[1]);
+  return give(call, esp_term(call->run->arena, call->in[0].term->name, esp_list_items(call->in[1]), n)) &&
+         esp_run_spend(call->run, n, call->error);
+}
+
+static gboolean call_subterms(EspCall *call) {
+  g_autoptr(EspArena) scratch = esp_run_scratch(call->run);
+  ESP_VEC(EspValue) pending = {0}, found = {0};
+  esp_vec_push(scratch, &pending, call->in[0]);
+  while (pending.n > 0) {
+    EspValue value = esp_vec_pop(&pending);
+    gsize n = esp_value_n_parts(value);
+    if (!esp_run_spend(call->run, 1 + n, call->error))
+      return FALSE;
+    if (value.kind == ESP_VALUE_TERM && g_str_equal(value.term->name, call->in[1].term->name))
+      esp_vec_push(scratch, &found, value);
+    while (n > 0)
+      esp_vec_push(scratch, &pending, esp_value_part(value, --n));
+  }
+  EspArena *arena = call->run->arena;
+  return give(call, esp_list(arena, esp_arena_copy(arena, found.at, found.n * sizeof *found.at), found.n));
+}
+
 const EspBuiltin esp_builtins[] = {
     {"len", "c", call_len},
     {"str", "*", call_str},
@@ -241,6 +295,10 @@ const EspBuiltin esp_builtins[] = {
     {"put", "m**", call_put},
     {"keys", "m", call_keys},
     {"values", "m", call_values},
+    {"slice", "*ii", call_slice},
+    {"replace", "sss", call_replace},
+    {"compose", "tl", call_compose},
+    {"subterms", "*t", call_subterms},
     {0},
 };
 
@@ -265,6 +323,8 @@ static const char *unmet(char letter, EspValue value) {
     return value.kind == ESP_VALUE_MAP ? NULL : _("a map");
   case 's':
     return value.kind == ESP_VALUE_STRING ? NULL : _("a string");
+  case 't':
+    return value.kind == ESP_VALUE_TERM ? NULL : _("a term");
   case 'i':
     return value.kind == ESP_VALUE_INTEGER ? NULL : _("an integer");
   case 'n':

@@ -7,8 +7,8 @@ typedef struct EspCall EspCall;
 
 typedef struct {
   const char *name;
-  /* A letter per argument: l list, m map, s string, i integer, n number, c string or list or map, * anything. A last +
-   * allows more arguments. */
+  /* A letter per argument: l list, m map, s string, t term, i integer, n number, c string or list or map, * anything.
+   * A last + allows more arguments. */
   const char *signature;
   gboolean (*apply)(EspCall *call);
 } EspBuiltin;

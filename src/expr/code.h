@@ -27,12 +27,13 @@ typedef enum {
   ESP_OP_SHORTCUT,    /* jump if the top is the boolean a, else pop it if b */
   ESP_OP_NEXT,        /* variable a is a list and a + 1 an index: push the next item, or jump at the end */
   ESP_OP_MARK,        /* variable a remembers the height of the stack */
-  ESP_OP_GATHER,      /* a list of all above the height in variable a */
+  ESP_OP_GATHER,      /* a list or, if b, a map of all above the height in variable a */
   ESP_OP_IS_EQUAL,    /* pop, and jump unless it equals constants[a] */
   ESP_OP_IS_TERM,     /* pop, and jump unless it is named like constants[a] and has b arguments */
   ESP_OP_IS_LIST,     /* pop, and jump unless it is a list of b items or, if a, more */
   ESP_OP_PART,        /* push part b of variable a */
-  ESP_OP_REST,        /* push the list in variable a, less its first b items */
+  ESP_OP_LAST_PART,   /* push the item of the list in variable a that has `target` items after it */
+  ESP_OP_REST,        /* push the list in variable a, less its first b items and its last `target` */
   ESP_OP_NO_MATCH,    /* fault: no pattern fits variable a */
 } EspOpcode;
 

@@ -191,8 +191,8 @@ static void capture(EspEmitter *out, Element element) {
   }
 }
 
-/* element for x in xs {for x in xs | if c} */
-static void compile_comprehension(EspEmitter *out, Element element) {
+/* (e | k: v) for x in xs {for x in xs | if c} */
+static void compile_comprehension(EspEmitter *out, Element element, gboolean is_map) {
   EspCode *code = out->code;
   guint32 again = esp_emit(out, ESP_OP_JUMP, 0, 0), mark = esp_emit_variable(out, NULL);
   guint32 outermost = ESP_NONE, innermost = ESP_NONE;
@@ -225,7 +225,7 @@ static void compile_comprehension(EspEmitter *out, Element element) {
   code->instructions.at[produce].target = element.first;
   code->instructions.at[again].target = innermost;
   esp_emit_landing(out, outermost);
-  esp_emit(out, ESP_OP_GATHER, mark, 0);
+  esp_emit(out, ESP_OP_GATHER, mark, is_map);
   capture(out, element);
   out->scope.n = element.n_bound;
 }
@@ -238,17 +238,18 @@ static void compile_collection(EspEmitter *out) {
   guint32 n = 0;
 
   for (gboolean more = !is_map; more && !esp_lexer_at(lexer, "]"); more = esp_lexer_accept(lexer, ",")) {
+    gboolean is_first = n++ == 0;
     compile(out, ANY);
-    if (++n == 1 && esp_lexer_at(lexer, "for")) {
-      element.end = out->code->instructions.n;
-      compile_comprehension(out, element);
-      return;
-    }
-    is_map |= n == 1 && esp_lexer_at(lexer, ":");
+    is_map |= is_first && esp_lexer_at(lexer, ":");
     if (is_map) {
       esp_lexer_expect(lexer, ":");
       compile(out, ANY);
       n++;
+    }
+    if (is_first && esp_lexer_at(lexer, "for")) {
+      element.end = out->code->instructions.n;
+      compile_comprehension(out, element, is_map);
+      return;
     }
   }
   esp_emit(out, is_map ? ESP_OP_MAP : ESP_OP_LIST, 0, n);

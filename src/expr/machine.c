@@ -74,7 +74,7 @@ static gboolean make_list(EspMachine *machine, guint32 n) {
 
 static gboolean make_map(EspMachine *machine, guint32 n) {
   const EspMap *map = NULL;
-  for (guint32 i = 0; i < n; i += 2)
+  for (guint32 i = 0; i < n && esp_run_spend(machine->run, 16, NULL); i += 2) /* if not, the next check fails */
     map = esp_map_put(machine->run, map, operands(machine, n)[i], operands(machine, n)[i + 1]);
   return replace(machine, n, esp_map(map));
 }
@@ -159,16 +159,20 @@ static inline gboolean execute(EspMachine *machine, const EspInstruction *instru
     *variable(machine, a) = esp_integer(machine->stack.n);
     return TRUE;
   case ESP_OP_GATHER:
-    return make_list(machine, machine->stack.n - variable(machine, a)->integer);
+    return (b ? make_map : make_list)(machine, machine->stack.n - variable(machine, a)->integer);
   case ESP_OP_IS_EQUAL:
   case ESP_OP_IS_TERM:
   case ESP_OP_IS_LIST:
     return jump_unless(machine, instruction, fits(machine, instruction, esp_vec_pop(&machine->stack)));
   case ESP_OP_PART:
     return push(machine, esp_value_part(*variable(machine, a), b));
+  case ESP_OP_LAST_PART:
+    value = *variable(machine, a);
+    return push(machine, esp_list_items(value)[esp_value_n_parts(value) - 1 - instruction->target]);
   case ESP_OP_REST:
     value = *variable(machine, a);
-    return push(machine, esp_list(run->arena, esp_list_items(value) + b, esp_value_n_parts(value) - b));
+    return push(machine,
+                esp_list(run->arena, esp_list_items(value) + b, esp_value_n_parts(value) - b - instruction->target));
   case ESP_OP_NO_MATCH:
     return esp_fail(error, ESP_ERROR_FAULT, _("No pattern matches %s"),
                     esp_value_brief(run->arena, *variable(machine, a), 60));

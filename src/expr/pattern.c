@@ -16,25 +16,32 @@ static guint32 emit_test(Pattern *pattern, guint32 subject, EspOpcode op, guint3
   return test;
 }
 
-/* parts = [pattern {, pattern}] [, ...name] close */
+/* parts = [part {, part}] close, where one part of a list may be ...name */
 static void compile_parts(Pattern *pattern, guint32 subject, guint32 test, const char *close) {
   EspEmitter *out = pattern->out;
-  gboolean has_rest = FALSE;
+  EspNumbers from_end = {0}; /* the instructions that fetch the rest, and the parts after it */
   guint32 n = 0;
 
-  while (!has_rest && !esp_lexer_at(out->lexer, close)) {
+  while (!esp_lexer_at(out->lexer, close)) {
     guint32 part = esp_emit_variable(out, NULL);
-    has_rest = *close == ']' && esp_lexer_accept(out->lexer, "...");
-    esp_emit(out, has_rest ? ESP_OP_REST : ESP_OP_PART, subject, n);
+    if (from_end.n > 0 && esp_lexer_at(out->lexer, "..."))
+      esp_lexer_fail(out->lexer, out->lexer->next.span, _("A list pattern can have only one “...”"));
+    gboolean is_rest = *close == ']' && esp_lexer_accept(out->lexer, "...");
+    EspOpcode op = is_rest ? ESP_OP_REST : from_end.n > 0 ? ESP_OP_LAST_PART : ESP_OP_PART;
+    guint32 fetch = esp_emit(out, op, subject, n);
+    if (op != ESP_OP_PART)
+      esp_vec_push(out->arena, &from_end, fetch);
     esp_emit(out, ESP_OP_STORE, part, 0);
-    n += !has_rest;
+    n += !is_rest;
     compile(pattern, part);
     if (!esp_lexer_accept(out->lexer, ","))
       break;
   }
   esp_lexer_expect(out->lexer, close);
+  for (guint32 i = 0; i < from_end.n; i++)
+    out->code->instructions.at[from_end.at[i]].target = from_end.n - 1 - i;
   out->code->instructions.at[test].b = n;
-  if (has_rest)
+  if (from_end.n > 0)
     out->code->instructions.at[test].a = TRUE;
 }
 
