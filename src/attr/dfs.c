@@ -9,6 +9,7 @@
 typedef struct {
   EspInstance instance;
   guint32 n_asked;
+  EspDefinition definition; /* kept, since finding it anew for each edge would be most of the search's work */
 } Visit;
 
 typedef struct {
@@ -23,8 +24,15 @@ static void open_instance(Search *search, EspInstance instance, EspInstance user
   EspInstance leader = esp_evaluation_leader(search->evaluation, instance);
   search->marks[leader] = ESP_MARK_OPEN;
   search->evaluation->caller[leader] = search->stack.n > 0 ? esp_vec_last(&search->stack).instance : ESP_NONE;
-  esp_vec_push(search->scratch, &search->stack, (Visit){leader});
+  esp_vec_push(search->scratch, &search->stack,
+               (Visit){leader, 0, esp_instance_definition(search->evaluation->graph, leader)});
   esp_step(search->run, ESP_SORT_OPEN, instance, user);
+}
+
+static EspPair next_edge(const EspEvaluation *evaluation, Visit *visit) {
+  if (evaluation->knots != NULL)
+    return esp_evaluation_need(evaluation, visit->instance, visit->n_asked++);
+  return (EspPair){esp_definition_argument(evaluation->graph, visit->definition, visit->n_asked++), visit->instance};
 }
 
 static gboolean visit(Search *search, EspInstance goal, GError **error) {
@@ -34,7 +42,7 @@ static gboolean visit(Search *search, EspInstance goal, GError **error) {
     open_instance(search, goal, ESP_NONE);
   while (search->stack.n > 0) {
     EspInstance top = esp_vec_last(&search->stack).instance;
-    EspPair edge = esp_evaluation_need(evaluation, top, esp_vec_last(&search->stack).n_asked++);
+    EspPair edge = next_edge(evaluation, &esp_vec_last(&search->stack));
     if (edge.from == ESP_NONE) {
       search->marks[top] = ESP_MARK_DONE;
       search->stack.n--;

@@ -51,8 +51,7 @@ EspPair esp_evaluation_need(const EspEvaluation *evaluation, EspInstance leader,
   return index < knots->needs.first[leader + 1] ? knots->arcs.at[knots->needs.to[index]] : (EspPair){ESP_NONE};
 }
 
-gboolean esp_evaluation_gather(EspRun *run, EspEvaluation *evaluation, EspInstance instance) {
-  EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
+static gboolean gather(EspRun *run, EspEvaluation *evaluation, EspDefinition definition) {
   gboolean complete = definition.equation != NULL;
   evaluation->inputs.n = 0;
   for (guint32 i = 0; complete && i < definition.equation->reads.n; i++) {
@@ -62,6 +61,10 @@ gboolean esp_evaluation_gather(EspRun *run, EspEvaluation *evaluation, EspInstan
     complete = esp_vec_last(&evaluation->inputs).kind != ESP_VALUE_NONE;
   }
   return complete;
+}
+
+gboolean esp_evaluation_gather(EspRun *run, EspEvaluation *evaluation, EspInstance instance) {
+  return gather(run, evaluation, esp_instance_definition(evaluation->graph, instance));
 }
 
 gboolean esp_evaluation_run(EspRun *run, EspEvaluation *evaluation, EspInstance instance, const EspCode *code,
@@ -78,15 +81,8 @@ gboolean esp_evaluation_run(EspRun *run, EspEvaluation *evaluation, EspInstance 
   return TRUE;
 }
 
-gboolean esp_evaluation_compute(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
-  if (esp_evaluation_is_knot(evaluation, instance) && evaluation->machine != NULL)
-    return esp_evaluation_untie(run, evaluation, instance, error);
-  esp_evaluation_gather(run, evaluation, instance);
-  return esp_evaluation_apply(run, evaluation, instance, error);
-}
-
-gboolean esp_evaluation_apply(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
-  EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
+static gboolean apply(EspRun *run, EspEvaluation *evaluation, EspInstance instance, EspDefinition definition,
+                      GError **error) {
   guint32 n_known = 0;
   while (n_known < evaluation->inputs.n && evaluation->inputs.at[n_known].kind != ESP_VALUE_NONE)
     n_known++;
@@ -95,7 +91,9 @@ gboolean esp_evaluation_apply(EspRun *run, EspEvaluation *evaluation, EspInstanc
     return TRUE;
   }
   EspValue value;
-  if (!esp_evaluation_run(run, evaluation, instance, NULL, &value, error))
+  if (definition.equation->copied)
+    value = evaluation->inputs.at[0];
+  else if (!esp_evaluation_run(run, evaluation, instance, definition.equation->code, &value, error))
     return FALSE;
   if (value.kind == ESP_VALUE_NONE)
     return TRUE;
@@ -107,6 +105,18 @@ gboolean esp_evaluation_apply(EspRun *run, EspEvaluation *evaluation, EspInstanc
   esp_vec_push(run->arena, &evaluation->order, instance);
   esp_step(run, ESP_SORT_COMPUTE, instance, ESP_NONE);
   return TRUE;
+}
+
+gboolean esp_evaluation_apply(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
+  return apply(run, evaluation, instance, esp_instance_definition(evaluation->graph, instance), error);
+}
+
+gboolean esp_evaluation_compute(EspRun *run, EspEvaluation *evaluation, EspInstance instance, GError **error) {
+  if (esp_evaluation_is_knot(evaluation, instance) && evaluation->machine != NULL)
+    return esp_evaluation_untie(run, evaluation, instance, error);
+  EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
+  gather(run, evaluation, definition);
+  return apply(run, evaluation, instance, definition, error);
 }
 
 static int compare_in_post_order(const void *left, const void *right, void *data) {

@@ -90,11 +90,12 @@ static gboolean next_item(EspMachine *machine, const EspInstruction *instruction
 
 static gboolean fits(EspMachine *machine, const EspInstruction *test, EspValue value) {
   const EspValue *constants = machine->frame.code->constants.at;
-  gsize n = esp_value_n_parts(value);
   if (test->op == ESP_OP_IS_EQUAL)
     return esp_value_compare(machine->run, value, constants[test->a]) == 0;
   if (test->op == ESP_OP_IS_TERM)
-    return value.kind == ESP_VALUE_TERM && n == test->b && g_str_equal(value.term->name, constants[test->a].term->name);
+    return value.kind == ESP_VALUE_TERM && value.term->n_arguments == test->b &&
+           g_str_equal(value.term->name, constants[test->a].term->name);
+  gsize n = esp_value_n_parts(value);
   return value.kind == ESP_VALUE_LIST && (n == test->b || (test->a && n > test->b));
 }
 

@@ -132,7 +132,7 @@ typedef struct {
 
 int esp_value_compare(EspRun *run, EspValue a, EspValue b) {
   int order = compare_heads(run, a, b);
-  if (order != 0 || esp_value_n_parts(a) + esp_value_n_parts(b) == 0)
+  if (order != 0 || a.kind < ESP_VALUE_LIST || a.term == b.term || esp_value_n_parts(a) + esp_value_n_parts(b) == 0)
     return order;
 
   g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Comparison));
