@@ -21,7 +21,6 @@ static EspSpan first_token(const EspTree *tree, guint32 node) {
 static void add_fault(EspRun *run, EspEvaluation *evaluation, EspInstance instance, const char *reason) {
   const EspTree *tree = evaluation->graph->tree;
   EspDefinition definition = esp_instance_definition(evaluation->graph, instance);
-  g_assert(definition.equation != NULL); /* it has just been run */
   const char *message = esp_arena_printf(
       run->arena, _("%s, in “%s” on line %u of the grammar"), reason,
       esp_shorten_text(run->arena, esp_equation_title(run->arena, tree->grammar, definition.rule, definition.equation),
