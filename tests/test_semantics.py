@@ -160,6 +160,11 @@ def test_messages_name_what_was_found_and_needed():
         "“f” takes 0 arguments, not 1"]
 
 
+def test_neither_has_an_lalr_conflict():
+    for grammar in PASCAL, JAVA:
+        assert json.loads(run("table", grammar, "--kind", "lalr", "--json"))["conflicts"] == []
+
+
 def test_both_are_ordered_and_their_evaluators_agree():
     for grammar, name in (PASCAL, "pascal.txt"), (JAVA, "tinyjava.txt"):
         verdict = json.loads(run("circularity", grammar, "--json"))
