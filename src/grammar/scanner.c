@@ -30,8 +30,9 @@ static gunichar fold(const EspScanner *scanner, gunichar c) {
 static void add_pattern(EspRun *run, EspScanner *scanner, const char *text, EspSymbol terminal, EspSpan span) {
   int reason;
   PCRE2_SIZE offset;
-  guint32 options = PCRE2_UTF | PCRE2_UCP | PCRE2_ANCHORED | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C |
-                    (scanner->ignore_case ? PCRE2_CASELESS : 0);
+  /* Left to optimize, PCRE2 first seeks a pattern's last character in the rest of the text, for every token. */
+  guint32 options = PCRE2_NO_START_OPTIMIZE | PCRE2_UTF | PCRE2_UCP | PCRE2_ANCHORED | PCRE2_MULTILINE |
+                    PCRE2_NEVER_BACKSLASH_C | (scanner->ignore_case ? PCRE2_CASELESS : 0);
   pcre2_code *code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, &reason, &offset, NULL);
   if (code == NULL) {
     PCRE2_UCHAR message[256];
