@@ -27,7 +27,9 @@
     <file>examples/hidden-recursion.ag</file>
     <file>examples/liveness.ag</file>
     <file>examples/numbers.ag</file>
+    <file>examples/pascal.ag</file>
     <file>examples/precedence.ag</file>
+    <file>examples/tinyjava.ag</file>
     <file>examples/unordered.ag</file>
   </gresource>
 </gresources>

@@ -31,8 +31,8 @@ workspace_sources = files(
 )
 figure_sources = files(
   'figure/contour.c', 'figure/digraph.c', 'figure/export.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/grid.c',
-  'figure/layers.c', 'figure/layout.c', 'figure/legend.c', 'figure/painter.c', 'figure/probe.c', 'figure/theme.c',
-  'figure/typesetter.c',
+  'figure/labels.c', 'figure/layers.c', 'figure/layout.c', 'figure/legend.c', 'figure/painter.c', 'figure/probe.c',
+  'figure/theme.c', 'figure/typesetter.c',
 )
 views_sources = files(
   'views/anatomy.c', 'views/arrows.c', 'views/canopy.c', 'views/cells.c', 'views/circularity.c', 'views/clashes.c',

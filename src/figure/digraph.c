@@ -136,9 +136,11 @@ static gboolean place_by_graphviz(EspRun *run, EspDigraph *graph, gboolean asked
 gboolean esp_layout_digraph(EspRun *run, EspEngine engine, EspDigraph *graph, gboolean *by_graphviz, GError **error) {
   gboolean asked = engine == ESP_ENGINE_GRAPHVIZ;
   *by_graphviz = engine != ESP_ENGINE_BUILTIN && place_by_graphviz(run, graph, asked, asked ? error : NULL);
-  if (*by_graphviz || asked)
-    return *by_graphviz;
-  esp_layout_by_layers(run->arena, graph);
+  if (asked && !*by_graphviz)
+    return FALSE;
+  if (!*by_graphviz)
+    esp_layout_by_layers(run->arena, graph);
+  esp_spread_labels(graph);
   return esp_run_afford(run, 0, error);
 }
 

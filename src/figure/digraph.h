@@ -45,3 +45,5 @@ guint32 esp_figure_add_label(EspFigure *figure, const EspArc *arc, const char *t
 /* layers.c: the built-in layout. Each rank keeps the order of the wishes. */
 void esp_layout_by_layers(EspArena *arena, EspDigraph *graph);
 void esp_route_plainly(EspArena *arena, const EspDigraph *graph, EspArc *arc);
+/* labels.c */
+void esp_spread_labels(EspDigraph *graph);

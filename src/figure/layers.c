@@ -55,11 +55,13 @@ void esp_route_plainly(EspArena *arena, const EspDigraph *graph, EspArc *arc) {
 void esp_layout_by_layers(EspArena *arena, EspDigraph *graph) {
   g_autoptr(EspArena) scratch = esp_arena_new(NULL);
   EspNumbers order = {0};
-  double gap = graph->rank_gap, start = 0;
+  double gap = graph->rank_gap, node_gap = graph->node_gap, start = 0;
   for (guint32 v = 0; v < graph->vertices.n; v++)
     esp_vec_push(scratch, &order, v);
-  ESP_EACH (arc, &graph->arcs)
+  ESP_EACH (arc, &graph->arcs) {
     gap = MAX(gap, graph->rank_gap + (graph->flow == ESP_FLOW_DOWN ? arc->label.y : arc->label.x));
+    node_gap = MAX(node_gap, graph->node_gap + 2 * arc->label.y);
+  }
   esp_vec_sort(&order, compare_places, graph->vertices.at);
 
   for (guint32 first = 0, end = 0; first < order.n; first = end) {
@@ -70,7 +72,7 @@ void esp_layout_by_layers(EspArena *arena, EspDigraph *graph) {
       EspVertex *vertex = &graph->vertices.at[order.at[i]];
       double side = MAX(edge, vertex->wish - across(graph, vertex) / 2),
              top = start + (thickness - along(graph, vertex)) / 2;
-      edge = side + across(graph, vertex) + graph->node_gap;
+      edge = side + across(graph, vertex) + node_gap;
       vertex->box = graph->flow == ESP_FLOW_DOWN ? (EspRect){side, top, vertex->width, vertex->height}
                                                  : (EspRect){graph->flow == ESP_FLOW_RIGHT ? top : -top - vertex->width,
                                                              side, vertex->width, vertex->height};
