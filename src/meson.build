@@ -35,21 +35,22 @@ figure_sources = files(
   'figure/theme.c', 'figure/typesetter.c',
 )
 views_sources = files(
-  'views/anatomy.c', 'views/arrows.c', 'views/canopy.c', 'views/cells.c', 'views/circularity.c', 'views/clashes.c',
-  'views/cnf.c', 'views/columns.c', 'views/conclusion.c', 'views/copies.c', 'views/cuts.c', 'views/cyk.c',
-  'views/dependencies.c', 'views/diagram.c', 'views/earley.c', 'views/entries.c', 'views/explain.c', 'views/filling.c',
-  'views/forest.c', 'views/glow.c', 'views/grammar.c', 'views/grove.c', 'views/gss.c', 'views/ladder.c',
-  'views/lattice.c', 'views/listing.c', 'views/overlay.c', 'views/phrase.c', 'views/portrait.c', 'views/profile.c',
-  'views/rejection.c', 'views/replay.c', 'views/rulebook.c', 'views/sapling.c', 'views/search.c', 'views/sheet.c',
-  'views/sketch.c', 'views/sortwords.c', 'views/stacks.c', 'views/stages.c', 'views/states.c', 'views/subject.c',
-  'views/tableau.c', 'views/tape.c', 'views/tokens.c', 'views/tree.c', 'views/treeplan.c', 'views/triangle.c',
-  'views/twins.c', 'views/unger.c', 'views/valiant.c', 'views/view.c', 'views/visits.c', 'views/walkwords.c',
-  'views/working.c',
+  'views/address.c', 'views/anatomy.c', 'views/arrows.c', 'views/canopy.c', 'views/cells.c', 'views/circularity.c',
+  'views/clashes.c', 'views/cnf.c', 'views/columns.c', 'views/conclusion.c', 'views/copies.c', 'views/cuts.c',
+  'views/cyk.c', 'views/dependencies.c', 'views/diagram.c', 'views/earley.c', 'views/entries.c', 'views/explain.c',
+  'views/filling.c', 'views/forest.c', 'views/glow.c', 'views/grammar.c', 'views/grove.c', 'views/gss.c',
+  'views/ladder.c', 'views/lattice.c', 'views/lens.c', 'views/listing.c', 'views/lookups.c', 'views/maptable.c',
+  'views/offers.c', 'views/overlay.c', 'views/phrase.c', 'views/portrait.c', 'views/profile.c', 'views/rejection.c',
+  'views/replay.c', 'views/rulebook.c', 'views/sapling.c', 'views/scopes.c', 'views/search.c', 'views/sheet.c',
+  'views/sketch.c', 'views/slice.c', 'views/sortwords.c', 'views/stacks.c', 'views/stages.c', 'views/states.c',
+  'views/subject.c', 'views/tableau.c', 'views/tape.c', 'views/termtree.c', 'views/tokens.c', 'views/tree.c',
+  'views/treeplan.c', 'views/triangle.c', 'views/twins.c', 'views/unger.c', 'views/valiant.c', 'views/values.c',
+  'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
 )
 app_sources = files(
   'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c', 'app/editor.c',
   'app/files.c', 'app/findbar.c', 'app/gestures.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c',
-  'app/recovery.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c', 'app/window.c',
+  'app/recovery.c', 'app/rows.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c', 'app/window.c',
 )
 cli_sources = files(
   'cli/arguments.c', 'cli/check.c', 'cli/circularity.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c',

@@ -17,7 +17,9 @@ foreach name : ['espalier-layout', 'data']
   run_command('ln', '-sfn', '..' / name, meson.current_build_dir() / name, check: true)
 endforeach
 
-foreach name : ['corpus', 'parsers', 'general', 'tables',  'evaluators', 'circularity', 'views', 'general-views', 'table-views']
+foreach name : [
+  'corpus', 'parsers', 'general', 'tables', 'evaluators', 'circularity', 'views', 'reading', 'general-views', 'table-views',
+]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, views_dep])
   test(name, program, args: '--keep-going', kwargs: test_options)
 endforeach

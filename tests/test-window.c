@@ -2,10 +2,24 @@
 #include "driver.h"
 
 #include "figure/probe.h"
+#include "views/offers.h"
+#include "views/values.h"
 
 #include <glib/gstdio.h>
 
 static const char *folder;
+
+#ifdef __SANITIZE_ADDRESS__
+/* GLib abandons its first table of 2,048 quarks on purpose when it outgrows it, as the window's types make it do. The
+ * table is made before main, in a function with no name to suppress it by, so it is kept in reach instead. */
+static const volatile void *volatile first_quarks;
+
+void __sanitizer_malloc_hook(const volatile void *block, size_t size);
+void __sanitizer_malloc_hook(const volatile void *block, size_t size) {
+  if (first_quarks == NULL && size == 2048 * sizeof(char *))
+    first_quarks = block;
+}
+#endif
 
 static char *write_file(const char *name, const char *text, gssize length) {
   char *path = g_build_filename(folder, name, NULL);
@@ -128,6 +142,118 @@ static void test_half_a_grammar(Desk *desk, const void *unused) {
   g_assert_nonnull(esp_find_widget(desk->window->details, "label", "Problems (1)"));
 }
 
+static void click_label(void *within, const char *text) {
+  esp_await(esp_find_widget(within, "label", text) != NULL &&
+            gtk_widget_get_mapped(esp_find_widget(within, "label", text)));
+  esp_user_clicks(esp_find_widget(within, "label", text), (EspPoint){12, 14});
+}
+
+/* The first label that has these words among its links. */
+static GtkLabel *find_paragraph(GtkWidget *within, const char *words) {
+  GtkLabel *found = GTK_IS_LABEL(within) && gtk_label_get_use_markup(GTK_LABEL(within)) &&
+                            strstr(gtk_label_get_text(GTK_LABEL(within)), words) != NULL
+                        ? GTK_LABEL(within)
+                        : NULL;
+  for (GtkWidget *child = gtk_widget_get_first_child(within); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling(child))
+    found = find_paragraph(child, words);
+  return found;
+}
+
+static void click_first_link(Desk *desk, const char *word) {
+  esp_await(find_paragraph(GTK_WIDGET(desk->window->details), word) != NULL);
+  esp_user_clicks(GTK_WIDGET(find_paragraph(GTK_WIDGET(desk->window->details), word)), (EspPoint){12, 8});
+}
+
+static void open_blocks(Desk *desk) {
+  open_example(desk, "../tests/blocks.ag");
+  g_assert_true(esp_desk_says(desk, "Finished, with 2 errors"));
+}
+
+static gboolean is_underlined(Desk *desk, int line, int column) {
+  GtkTextIter iter;
+  gtk_text_buffer_get_iter_at_line_offset(desk->window->documents[ESP_SOURCE_PROGRAM]->buffer, &iter, line - 1,
+                                          column - 1);
+  g_autoptr(GSList) tags = gtk_text_iter_get_tags(&iter);
+  PangoUnderline underline = PANGO_UNDERLINE_NONE;
+  for (const GSList *tag = tags; tag != NULL && underline == PANGO_UNDERLINE_NONE; tag = tag->next)
+    g_object_get(tag->data, "underline", &underline, NULL);
+  return underline == PANGO_UNDERLINE_ERROR;
+}
+
+static void test_from_check_to_declaration(Desk *desk, const void *unused) {
+  open_blocks(desk);
+  g_assert_true(is_underlined(desk, 11, 6) && !is_underlined(desk, 11, 1));
+  click_label(desk->window->details, "Problems (2)");
+  click_label(desk->window->details, "Line 11, Mismatch: Int is needed, not Real");
+  esp_await(esp_find_widget(desk->window->details, "label", "The Values That It Saw") != NULL);
+  click_first_link(desk, "Trace");
+  esp_await(esp_desk_says(desk, "The check fails: Int is needed"));
+  click_label(desk->window->details, "\"y\": Real");
+  esp_await(esp_subject_span(&desk->model->results, desk->model->selection, ESP_SOURCE_PROGRAM).start == 7);
+  g_assert_nonnull(esp_figure_find(desk->model->figure, desk->model->selection));
+  click_label(desk->window->details, "Problems (2)");
+  click_label(desk->window->details, "Line 12, Undeclared: z is not declared");
+  esp_await(esp_desk_says(desk, "The check fails: z is not declared"));
+  click_label(desk->window->canvas, "Whole Program");
+  esp_await(esp_desk_says(desk, "Finished, with 2 errors"));
+
+  esp_user("key ctrl+2 ctrl+Home type 'int z; '");
+  esp_await(esp_desk_says(desk, "Finished, with 1 error"));
+  g_assert_false(is_underlined(desk, 12, 1));
+}
+
+static void test_pin_follows_cursor(Desk *desk, const void *unused) {
+  GtkWidget *details = GTK_WIDGET(desk->window->details);
+  open_blocks(desk);
+  gtk_widget_activate_action(details, "details.pin", "s", "env");
+  esp_user("key ctrl+2 ctrl+Home key --repeat 6 Down");
+  esp_await(esp_find_widget(details, "label", "Stmt.env on line 7") != NULL);
+  g_assert_nonnull(esp_find_widget(details, "label", "Depth 3"));
+  g_assert_nonnull(strstr(gtk_label_get_label(find_paragraph(details, "y")), "strikethrough"));
+  g_assert_nonnull(esp_find_widget(details, "label", "\"x\": Real"));
+
+  esp_user("key --repeat 4 Down");
+  esp_await(esp_find_widget(details, "label", "Stmt.env on line 11") != NULL);
+  g_assert_null(esp_find_widget(details, "label", "Depth 2"));
+  g_assert_nonnull(esp_find_widget(details, "label", "\"x\": Int"));
+
+  /* Typing drops the selection, but not the pin. */
+  esp_user("type 'real w; '");
+  esp_await(esp_desk_says(desk, "Finished") && esp_find_widget(details, "label", "\"w\"") != NULL);
+}
+
+static void test_one_line(Desk *desk, const void *unused) {
+  open_blocks(desk);
+  esp_user("key ctrl+2 ctrl+Home key --repeat 6 Down key ctrl+l");
+  esp_await(esp_find_widget(desk->window->canvas, "label", "line 7") != NULL);
+  esp_user("key --repeat 4 Down");
+  esp_await(esp_desk_says(desk, "The first error in this part: Int is needed"));
+  g_assert_nonnull(esp_find_widget(desk->window->switches, "text", "11"));
+  guint32 n_shapes = desk->model->figure->shapes.n;
+  click_label(desk->window->canvas, "Step Over Copies");
+  esp_await(desk->model->figure->shapes.n < n_shapes);
+  click_label(desk->window->canvas, "Show Copies");
+  esp_await(desk->model->figure->shapes.n == n_shapes);
+
+  g_signal_emit_by_name(esp_find_widget(desk->window->switches, "label", "type"), "clicked");
+  esp_await(esp_find_widget(desk->window->canvas, "label", "Only type  ✕") != NULL);
+  esp_user("key ctrl+l");
+  esp_await(esp_desk_says(desk, "Finished, with 2 errors"));
+}
+
+static void test_open_and_sort(Desk *desk, const void *unused) {
+  open_blocks(desk);
+  esp_model_select(desk->model, (EspTag){ESP_TAG_INSTANCE, 0});
+  click_first_link(desk, "Tree");
+  esp_await(esp_desk_says(desk, "Program.ast, as a tree"));
+  click_label(desk->window->canvas, "Program.globals");
+  esp_await(esp_desk_says(desk, "Program.globals is a map with 3 entries"));
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_OFFER, ESP_OFFER_SORT, 1}, ESP_ROLE_LINK);
+  esp_await(esp_figure_find(desk->model->figure, (EspTag){ESP_TAG_OFFER, ESP_OFFER_SORT, 0}) != NULL);
+  g_assert_cmpstr(esp_model_get_switch(desk->model, &esp_sort_switch), ==, "-key");
+}
+
 static void test_bad_files(Desk *desk, const void *unused) {
   g_autofree char *binary = write_file("binary.ag", "S -> a\n\377\0", 9);
   open_example(desk, "binary.ag");
@@ -235,6 +361,11 @@ int main(int argc, char **argv) {
   g_test_add("/window/selection", Desk, NULL, esp_desk_open, test_selection, esp_desk_close);
   g_test_add("/window/paging", Desk, NULL, esp_desk_open, test_paging, esp_desk_close);
   g_test_add("/window/half-a-grammar", Desk, NULL, esp_desk_open, test_half_a_grammar, esp_desk_close);
+  g_test_add("/window/from-check-to-declaration", Desk, NULL, esp_desk_open, test_from_check_to_declaration,
+             esp_desk_close);
+  g_test_add("/window/pin-follows-cursor", Desk, NULL, esp_desk_open, test_pin_follows_cursor, esp_desk_close);
+  g_test_add("/window/one-line", Desk, NULL, esp_desk_open, test_one_line, esp_desk_close);
+  g_test_add("/window/open-and-sort", Desk, NULL, esp_desk_open, test_open_and_sort, esp_desk_close);
   g_test_add("/window/bad-files", Desk, NULL, esp_desk_open, test_bad_files, esp_desk_close);
   g_test_add("/window/save-and-reload", Desk, NULL, esp_desk_open, test_save_and_reload, esp_desk_close);
   g_test_add("/window/cards", Desk, NULL, esp_desk_open, test_every_example_has_a_card, esp_desk_close);

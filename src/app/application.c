@@ -27,6 +27,7 @@ static const struct {
     {"win.save-as(uint32 0)", {"<Control><Shift>s"}},
     {"win.export", {"<Control>e"}},
     {"win.find", {"<Control>f"}},
+    {"win.line", {"<Control>l"}},
     {"win.edit(uint32 0)", {"<Control>1"}},
     {"win.edit(uint32 1)", {"<Control>2"}},
     {"win.close", {"<Control>q", "<Control>w"}},

@@ -2,6 +2,8 @@
 
 #include "app/legend.h"
 #include "figure/probe.h"
+#include "views/offers.h"
+#include "views/values.h"
 
 struct _EspCanvas {
   AdwBin parent_instance;
@@ -11,10 +13,11 @@ struct _EspCanvas {
   GtkLabel *banner_text, *notice;
   GtkButton *circular;
   GtkBox *pagers;
+  GtkPopoverMenu *menu;
 
   EspModel *model;
-  const EspView *view;
   const EspFigure *figure;
+  char *part; /* of the results, that the figure is of */
   EspArena *glows;
 };
 
@@ -114,6 +117,12 @@ static void on_circular(EspCanvas *self) {
     esp_model_follow(self->model, (EspTag){ESP_TAG_WITNESS});
 }
 
+static char *name_part(const EspShow *show) {
+  return g_strjoin("\n", show->view->id, esp_show_setting(show, &esp_subtree_switch),
+                   esp_show_setting(show, &esp_needs_switch), esp_show_setting(show, &esp_trace_switch),
+                   esp_show_setting(show, &esp_value_switch), NULL);
+}
+
 static void on_computed(EspCanvas *self) {
   EspModel *model = self->model;
   const EspShow *show = esp_model_show(model);
@@ -129,10 +138,12 @@ static void on_computed(EspCanvas *self) {
     show_status(self, model->shown);
   show_circular(self);
   show_pagers(self, show);
+  gtk_popover_popdown(GTK_POPOVER(self->menu)); /* its links are of the old results */
   gtk_widget_set_sensitive(self->bar, !stale);
-  if (show != NULL && show->view != self->view)
-    esp_viewport_set_figure(self->viewport, NULL, 0); /* another view's zoom means nothing here */
-  self->view = show != NULL ? show->view : NULL;
+  g_autofree char *old_part = self->part;
+  self->part = show != NULL ? name_part(show) : NULL;
+  if (show != NULL && g_strcmp0(self->part, old_part) != 0)
+    esp_viewport_set_figure(self->viewport, NULL, 0); /* another picture's zoom means nothing here */
 }
 
 static void reveal(EspCanvas *self, EspTag tag) {
@@ -180,6 +191,43 @@ static void on_banner(EspCanvas *self) {
     esp_model_point(self->model, error->span);
 }
 
+static void follow_link(GtkWidget *widget, const char *action, GVariant *parameter) {
+  EspTag link;
+  g_variant_get(parameter, "(uuuu)", &link.kind, &link.a, &link.b, &link.c);
+  esp_model_follow(ESP_CANVAS(widget)->model, link);
+}
+
+static void add_to_menu(GMenu *menu, const EspRows *rows) {
+  g_autoptr(GMenu) section = g_menu_new();
+  ESP_EACH (row, rows)
+    esp_menu_add(section, row->text, "canvas.follow",
+                 g_variant_new("(uuuu)", row->link.kind, row->link.a, row->link.b, row->link.c));
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+}
+
+/* What can be done with the thing under the pointer, and then with the whole figure. */
+static void on_menu(EspCanvas *self, int n_presses, double x, double y) {
+  EspModel *model = self->model;
+  if (model->figure == NULL || !esp_model_is_current(model))
+    return;
+  g_autoptr(EspArena) arena = esp_arena_new(NULL);
+  g_autoptr(GMenu) menu = g_menu_new();
+  const EspShape *shape =
+      esp_figure_hit(model->figure, model->step, esp_viewport_to_figure(self->viewport, (EspPoint){x, y}), 1);
+  EspRows offers = {0};
+  if (shape != NULL)
+    esp_offer_rows(arena, &model->results, shape->tag, &offers);
+  if (offers.n + esp_model_show(model)->buttons.n == 0)
+    return;
+  add_to_menu(menu, &offers);
+  add_to_menu(menu, &esp_model_show(model)->buttons);
+  gtk_widget_translate_coordinates(GTK_WIDGET(self->viewport), gtk_widget_get_parent(GTK_WIDGET(self->menu)), x, y, &x,
+                                   &y);
+  gtk_popover_menu_set_menu_model(self->menu, G_MENU_MODEL(menu));
+  gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)x, (int)y, 1, 1});
+  gtk_popover_popup(GTK_POPOVER(self->menu));
+}
+
 void esp_canvas_bind(EspCanvas *self, EspModel *model) {
   self->model = model;
   esp_listen(model, "computed", on_computed, self);
@@ -187,10 +235,15 @@ void esp_canvas_bind(EspCanvas *self, EspModel *model) {
   esp_listen(model, "selected", on_selected, self);
   esp_listen(model, "busy", on_busy, self);
   esp_viewport_add_gestures(self->viewport, model);
+  GtkGesture *click = gtk_gesture_click_new();
+  gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
+  esp_listen(click, "pressed", on_menu, self);
+  gtk_widget_add_controller(GTK_WIDGET(self->viewport), GTK_EVENT_CONTROLLER(click));
 }
 
 static void esp_canvas_finalize(GObject *object) {
   g_clear_pointer(&ESP_CANVAS(object)->glows, esp_arena_free);
+  g_free(ESP_CANVAS(object)->part);
   G_OBJECT_CLASS(esp_canvas_parent_class)->finalize(object);
 }
 
@@ -211,10 +264,12 @@ static void esp_canvas_class_init(EspCanvasClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, bar);
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, notice);
   gtk_widget_class_bind_template_child(widget_class, EspCanvas, circular);
+  gtk_widget_class_bind_template_child(widget_class, EspCanvas, menu);
   gtk_widget_class_bind_template_callback(widget_class, on_circular);
   gtk_widget_class_bind_template_callback(widget_class, on_stop);
   gtk_widget_class_bind_template_callback(widget_class, on_banner);
   gtk_widget_class_install_action(widget_class, "canvas.page", "(st)", turn_page);
+  gtk_widget_class_install_action(widget_class, "canvas.follow", "(uuuu)", follow_link);
 }
 
 static void esp_canvas_init(EspCanvas *self) { gtk_widget_init_template(GTK_WIDGET(self)); }

@@ -1,18 +1,23 @@
 #include "app/details.h"
 
+#include "app/rows.h"
 #include "base/text.h"
 #include "expr/format.h"
 #include "views/explain.h"
+#include "views/offers.h"
 
 enum { PAGE_ALGORITHM, PAGE_INSPECTOR };
-enum { LONGEST_LINE = 2000 };
+enum { LONGEST_LINE = 2000, MOST_PINS = 40 };
 
 struct _EspDetails {
   AdwBin parent_instance;
   GtkNotebook *tabs;
   GtkBox *code;
   GtkListBox *inspector, *problems, *output;
-  GtkLabel *problems_title, *output_title;
+  GtkLabel *problems_title, *output_title, *pin_title;
+  GtkWidget *pin_button;
+  GMenu *pins;
+  GSimpleAction *pin; /* the widget's action group holds it */
 
   EspModel *model;
   EspTag inspected, selection;
@@ -21,66 +26,96 @@ struct _EspDetails {
 
 G_DEFINE_FINAL_TYPE(EspDetails, esp_details, ADW_TYPE_BIN)
 
-static void empty_list(GtkListBox *list) {
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0)) != NULL;)
-    gtk_list_box_remove(list, GTK_WIDGET(row));
-}
-
-static GtkWidget *new_label(const char *text, const char *style, double xalign) {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                  "xalign", xalign, "yalign", 0.0, "hexpand", TRUE, NULL);
-  if (style != NULL)
-    gtk_widget_add_css_class(label, style);
-  return label;
-}
-
-static GtkWidget *add_row(GtkListBox *list, const EspRow *row) {
-  static const char *const styles[] = {
-      [ESP_ROW_TITLE] = "heading", [ESP_ROW_HEADING] = "section", [ESP_ROW_TEXT] = NULL, [ESP_ROW_CODE] = "monospace"};
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-  gboolean is_link = row->link.kind != ESP_TAG_NONE;
-  gtk_box_append(GTK_BOX(box), new_label(row->text, is_link ? "accent" : styles[row->kind], 0));
-  if (row->detail != NULL)
-    gtk_box_append(GTK_BOX(box), new_label(row->detail, styles[row->kind], row->kind != ESP_ROW_CODE));
-  gtk_box_set_homogeneous(GTK_BOX(box), row->kind == ESP_ROW_CODE);
-  GtkWidget *widget = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", is_link, "focusable", is_link,
-                                   "focus-on-click", FALSE, NULL);
-  g_object_set_data_full(G_OBJECT(widget), "link", g_memdup2(&row->link, sizeof row->link), g_free);
-  gtk_list_box_append(list, widget);
-  return widget;
-}
-
-static void add_rows(GtkListBox *list, const EspRows *rows) {
-  ESP_EACH (row, rows)
-    add_row(list, row);
-}
-
 static void on_link(EspDetails *self, GtkListBoxRow *row) {
   g_autoptr(GtkListBoxRow) held = g_object_ref(row); /* following the link refills its list */
   const EspSpan *span = g_object_get_data(G_OBJECT(held), "span");
-  esp_model_follow(self->model, *(const EspTag *)g_object_get_data(G_OBJECT(held), "link"));
+  EspTag link = esp_row_link(held);
+  if (span != NULL && link.kind != ESP_TAG_NONE && !esp_model_is_current(self->model))
+    link = (EspTag){0};
+  esp_model_follow(self->model, link);
   if (span != NULL)
     esp_model_point(self->model, *span);
+  if (span == NULL || link.kind == ESP_TAG_NONE)
+    return;
+  gtk_notebook_set_current_page(self->tabs, PAGE_INSPECTOR);
+  link = esp_offer_to_finding(&self->model->results, link.a);
+  if (link.kind != ESP_TAG_NONE)
+    esp_model_follow(self->model, link);
 }
 
-/* With nothing selected, the inspector follows the step. */
+static void add_pinned(EspDetails *self, EspArena *arena, EspTag subject) {
+  EspRows rows = esp_explain_pinned(arena, &self->model->results, subject, self->model->pinned);
+  GtkWidget *last = esp_rows_append(self->inspector, self->model, &rows);
+  gtk_widget_add_css_class(last, "last-pinned");
+}
+
+/* With nothing selected, the inspector follows the step. A pinned attribute comes first, unless another is selected. */
 static void inspect(EspDetails *self) {
   EspModel *model = self->model;
   EspTag subject = model->selection.kind != ESP_TAG_NONE ? model->selection : model->frame.subject;
+  if (model->pinned != NULL && subject.kind == ESP_TAG_NONE)
+    subject = esp_model_at_cursor(model, ESP_SOURCE_PROGRAM);
   if (!gtk_widget_get_mapped(GTK_WIDGET(self->inspector)) || esp_tag_equal(subject, self->inspected))
     return;
   g_autoptr(EspArena) arena = esp_arena_new(NULL);
+  gboolean pin_first = model->selection.kind < ESP_TAG_INSTANCE;
   self->inspected = subject;
-  empty_list(self->inspector);
+  esp_rows_empty(self->inspector);
+  if (model->pinned != NULL && pin_first)
+    add_pinned(self, arena, subject);
   if (esp_subject_exists(&model->results, subject)) {
     EspRows rows = esp_explain(arena, &model->results, model->figure, subject);
-    add_rows(self->inspector, &rows);
+    esp_rows_append(self->inspector, model, &rows);
   }
+  if (model->pinned != NULL && !pin_first)
+    add_pinned(self, arena, subject);
   gtk_adjustment_set_value(gtk_list_box_get_adjustment(self->inspector), 0);
 }
 
+static void inspect_anew(EspDetails *self) {
+  self->inspected = (EspTag){ESP_NONE};
+  inspect(self);
+}
+
+static void on_pin_chosen(EspDetails *self, GVariant *name) {
+  esp_model_pin(self->model, g_variant_get_string(name, NULL));
+}
+
+static void on_pinned(EspDetails *self) {
+  const char *name = self->model->pinned;
+  g_simple_action_set_state(self->pin, g_variant_new_string(name != NULL ? name : ""));
+  gtk_label_set_text(self->pin_title, name != NULL ? name : _("Pin"));
+  self->turned = FALSE;
+  if (name != NULL && self->model->selection.kind == ESP_TAG_INSTANCE)
+    esp_model_select(self->model, esp_node_tag(self->model->results.tree,
+                                               self->model->results.evaluation->graph->node[self->model->selection.a]));
+  if (name != NULL)
+    gtk_notebook_set_current_page(self->tabs, PAGE_INSPECTOR);
+  inspect_anew(self);
+}
+
+static void list_pins(EspDetails *self, EspArena *arena) {
+  const EspGrammar *grammar = self->model->results.grammar;
+  const char **names = grammar != NULL ? esp_attribute_names(arena, grammar) : (const char *[]){NULL};
+  g_menu_remove_all(self->pins);
+  for (gsize i = 0; i < MOST_PINS && names[i] != NULL; i++)
+    esp_menu_add(self->pins, names[i], "details.pin", g_variant_new_string(names[i]));
+  gtk_widget_set_visible(self->pin_button, *names != NULL || self->model->pinned != NULL);
+}
+
+/* The failed check or the fault that a diagnostic reports, or NULL. Both lists are in the order of the program. */
+static const EspFinding *find_finding(const EspEvaluation *evaluation, const EspDiagnostic *diagnostic, guint32 *next) {
+  if (evaluation == NULL || *next == evaluation->findings.n || diagnostic->span.source != ESP_SOURCE_PROGRAM)
+    return NULL;
+  const EspFinding *finding = &evaluation->findings.at[*next];
+  if (finding->span.start != diagnostic->span.start || !g_str_has_prefix(diagnostic->message, finding->message))
+    return NULL;
+  ++*next;
+  return finding;
+}
+
 static void add_problem(EspDetails *self, EspArena *arena, const EspWorkspace *workspace,
-                        const EspDiagnostic *diagnostic) {
+                        const EspDiagnostic *diagnostic, const EspFinding *finding) {
   static const char *const icons[] = {"dialog-error-symbolic", "dialog-warning-symbolic",
                                       "dialog-information-symbolic"};
   static const char *const styles[] = {"error", "warning", "dim-label"};
@@ -88,7 +123,13 @@ static void add_problem(EspDetails *self, EspArena *arena, const EspWorkspace *w
   const char *place = esp_arena_printf(
       arena, diagnostic->span.source == ESP_SOURCE_GRAMMAR ? _("Grammar, line %u: %s") : _("Program, line %u: %s"),
       line, diagnostic->message);
-  GtkWidget *row = add_row(self->problems, &(EspRow){ESP_ROW_TEXT, esp_shorten_text(arena, place, LONGEST_LINE)});
+  if (finding != NULL)
+    /* Translators: the kind of a failed check, such as Undeclared, and then its message. */
+    place = esp_arena_printf(arena, _("Line %u, %s: %s"), line, finding->kind, finding->message);
+  GtkWidget *row =
+      esp_row_append(self->problems, &(EspRow){ESP_ROW_TEXT, esp_shorten_text(arena, place, LONGEST_LINE)});
+  if (finding != NULL)
+    esp_row_set_link(GTK_LIST_BOX_ROW(row), (EspTag){ESP_TAG_INSTANCE, finding->instance});
   GtkWidget *icon =
       g_object_new(GTK_TYPE_IMAGE, "icon-name", icons[diagnostic->severity], "valign", GTK_ALIGN_START, NULL);
   gtk_widget_add_css_class(icon, styles[diagnostic->severity]);
@@ -104,17 +145,18 @@ static void set_title(GtkLabel *label, const char *title, guint32 count) {
 
 static void list_problems(EspDetails *self, EspArena *arena) {
   const EspWorkspace *workspace = self->model->latest != NULL ? self->model->latest->workspace : NULL;
-  guint32 n = 0, n_serious = 0;
+  guint32 n = 0, n_serious = 0, n_found = 0;
+  const EspEvaluation *evaluation = workspace != NULL ? esp_results(workspace).evaluation : NULL;
   EspRows rest = {0};
-  empty_list(self->problems);
+  esp_rows_empty(self->problems);
   for (EspSeverity severity = ESP_SEVERITY_ERROR; workspace != NULL && severity <= ESP_SEVERITY_NOTE; severity++)
     ESP_EACH (diagnostic, &workspace->run->diagnostics) {
       n_serious += diagnostic->severity == severity && severity != ESP_SEVERITY_NOTE;
       if (diagnostic->severity == severity && n++ < ESP_MOST_ROWS)
-        add_problem(self, arena, workspace, diagnostic);
+        add_problem(self, arena, workspace, diagnostic, find_finding(evaluation, diagnostic, &n_found));
     }
   esp_explain_more(arena, n - MIN(n, ESP_MOST_ROWS), &rest);
-  add_rows(self->problems, &rest);
+  esp_rows_append(self->problems, self->model, &rest);
   set_title(self->problems_title, _("Problems"), n_serious);
   (workspace != NULL && workspace->run->n_errors > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(
       GTK_WIDGET(self->problems_title), "error");
@@ -132,8 +174,8 @@ static void list_output(EspDetails *self, EspArena *arena) {
     esp_vec_push(arena, &rows, (EspRow){ESP_ROW_TEXT, text, NULL, {ESP_TAG_INSTANCE, evaluation->output.at[i]}});
   }
   esp_explain_more(arena, n - rows.n, &rows);
-  empty_list(self->output);
-  add_rows(self->output, &rows);
+  esp_rows_empty(self->output);
+  esp_rows_append(self->output, self->model, &rows);
   set_title(self->output_title, _("Output"), n);
 }
 
@@ -143,9 +185,10 @@ static void on_computed(EspDetails *self) {
   g_auto(GStrv) lines = g_strsplit(show != NULL && show->pseudocode != NULL ? show->pseudocode : "", "\n", -1);
   esp_empty_box(self->code);
   for (char **line = lines; *line != NULL; line++)
-    gtk_box_append(self->code, new_label(*line, NULL, 0));
+    gtk_box_append(self->code, esp_row_label_new(*line, NULL, 0));
   list_problems(self, arena);
   list_output(self, arena);
+  list_pins(self, arena);
   self->inspected = (EspTag){ESP_NONE};
 }
 
@@ -201,6 +244,8 @@ void esp_details_bind(EspDetails *self, EspModel *model) {
   esp_listen(model, "computed", on_computed, self);
   esp_listen(model, "stepped", on_stepped, self);
   esp_listen(model, "selected", on_selected, self);
+  esp_listen(model, "pinned", on_pinned, self);
+  esp_listen(adw_style_manager_get_default(), "notify::dark", inspect_anew, self);
   esp_listen(self->inspector, "map", inspect, self);
   esp_listen(code_adjustment(self), "changed", on_code_resized, self);
   esp_listen(self->tabs, "switch-page", on_page, self);
@@ -216,7 +261,18 @@ static void esp_details_class_init(EspDetailsClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, EspDetails, output);
   gtk_widget_class_bind_template_child(widget_class, EspDetails, problems_title);
   gtk_widget_class_bind_template_child(widget_class, EspDetails, output_title);
+  gtk_widget_class_bind_template_child(widget_class, EspDetails, pin_title);
+  gtk_widget_class_bind_template_child(widget_class, EspDetails, pin_button);
+  gtk_widget_class_bind_template_child(widget_class, EspDetails, pins);
   gtk_widget_class_bind_template_callback(widget_class, on_link);
 }
 
-static void esp_details_init(EspDetails *self) { gtk_widget_init_template(GTK_WIDGET(self)); }
+static void esp_details_init(EspDetails *self) {
+  g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+  g_autoptr(GSimpleAction) pin = g_simple_action_new_stateful("pin", G_VARIANT_TYPE_STRING, g_variant_new_string(""));
+  self->pin = pin;
+  esp_listen(pin, "change-state", on_pin_chosen, self);
+  g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(pin));
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "details", G_ACTION_GROUP(actions));
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

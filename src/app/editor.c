@@ -13,8 +13,9 @@ struct _EspEditor {
   EspModel *model;
   EspSourceKind kind;
   GtkTextTag *tags[N_TAGS];
-  GtkTextMark *sight; /* what to scroll to; a mark works before the lines have been measured */
-  gboolean pointing;
+  GtkTextMark *sight;        /* what to scroll to; a mark works before the lines have been measured */
+  gboolean pointing, moving; /* the model is moving the cursor; the user is */
+  EspTag selection;
 };
 
 G_DEFINE_FINAL_TYPE(EspEditor, esp_editor, ADW_TYPE_BIN)
@@ -48,13 +49,14 @@ static void scroll_to(EspEditor *self, const GtkTextIter *iter) {
   gtk_text_view_scroll_to_mark(self->view, self->sight, 0.08, FALSE, 0, 0);
 }
 
-static void light(EspEditor *self, int tag, EspSpan span) {
+/* The editor that the user is in scrolls only if it must. */
+static void light(EspEditor *self, int tag, EspSpan span, gboolean must_scroll) {
   clear_tag(self, tag);
   if (span.source != self->kind || !esp_model_is_current(self->model))
     return;
   GtkTextIter start = iter_at(self, span.start), end = iter_at(self, span.end);
   gtk_text_buffer_apply_tag(self->buffer, self->tags[tag], &start, &end);
-  if (!gtk_widget_has_focus(GTK_WIDGET(self->view)))
+  if (must_scroll || !gtk_widget_has_focus(GTK_WIDGET(self->view)))
     scroll_to(self, &start);
 }
 
@@ -77,13 +79,15 @@ static void on_computed(EspEditor *self) {
   }
 }
 
-static void on_stepped(EspEditor *self) { light(self, TAG_STEP, self->model->frame.spans[self->kind]); }
+static void on_stepped(EspEditor *self) { light(self, TAG_STEP, self->model->frame.spans[self->kind], FALSE); }
 
 static void on_selected(EspEditor *self) {
   EspModel *model = self->model;
   light(self, TAG_SELECTION,
         model->selection.kind != ESP_TAG_NONE ? esp_subject_span(&model->results, model->selection, self->kind)
-                                              : ESP_NO_SPAN);
+                                              : ESP_NO_SPAN,
+        !self->moving && !esp_tag_equal(self->selection, model->selection));
+  self->selection = model->selection;
 }
 
 static void on_pointed(EspEditor *self, const EspSpan *span) {
@@ -102,10 +106,9 @@ static void on_mark_set(EspEditor *self, const GtkTextIter *where, GtkTextMark *
   if (mark != gtk_text_buffer_get_insert(self->buffer) || self->pointing ||
       !gtk_widget_is_focus(GTK_WIDGET(self->view)) || !esp_model_is_current(self->model))
     return;
-  GtkTextIter start, end;
-  gtk_text_buffer_get_selection_bounds(self->buffer, &start, &end);
-  esp_model_select(self->model, esp_subject_at(&self->model->results,
-                                               (EspSpan){self->kind, offset_of(self, &start), offset_of(self, &end)}));
+  self->moving = TRUE;
+  esp_model_move_cursor(self->model, self->kind);
+  self->moving = FALSE;
 }
 
 static gboolean on_tooltip(EspEditor *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip) {

@@ -1,9 +1,10 @@
 #include "app/model.h"
 
 #include "base/table.h"
+#include "views/offers.h"
 
 enum { TYPING_PAUSE = 120, PATIENCE = 200 }; /* ms */
-enum { COMPUTED, STEPPED, SELECTED, BUSY, POINTED, OFFERED, N_SIGNALS };
+enum { COMPUTED, STEPPED, SELECTED, BUSY, PINNED, POINTED, OFFERED, N_SIGNALS };
 
 static guint signals[N_SIGNALS];
 
@@ -148,7 +149,11 @@ void esp_model_begin(EspModel *self, const EspView *view, guint32 step, gboolean
   self->selection = (EspTag){0};
   self->view = view;
   self->wants_sample = with_sample;
-  g_hash_table_remove(self->settings, esp_attributes_switch.id);
+  for (const EspView *const *each = esp_views; *each != NULL; each++)
+    for (const EspSwitch *const *option = (*each)->switches; *option != NULL; option++)
+      if ((*option)->kind == ESP_SWITCH_TEXT)
+        g_hash_table_remove(self->settings, (*option)->id);
+  esp_model_pin(self, "");
   move_to(self, 0);
   for (int signal = COMPUTED; signal <= SELECTED; signal++)
     g_signal_emit(self, signals[signal], 0);
@@ -231,6 +236,64 @@ void esp_model_select(EspModel *self, EspTag tag) {
   g_signal_emit(self, signals[SELECTED], 0);
 }
 
+void esp_model_pin(EspModel *self, const char *name) {
+  char *copy = *name != '\0' ? g_strdup(name) : NULL;
+  g_free(self->pinned);
+  self->pinned = copy;
+  g_signal_emit(self, signals[PINNED], 0);
+}
+
+static GtkTextIter cursor_of(EspModel *self, EspSourceKind kind) {
+  GtkTextIter cursor;
+  gtk_text_buffer_get_iter_at_mark(self->buffers[kind], &cursor, gtk_text_buffer_get_insert(self->buffers[kind]));
+  return cursor;
+}
+
+static guint32 cursor_line(EspModel *self) {
+  GtkTextIter cursor = cursor_of(self, ESP_SOURCE_PROGRAM);
+  return gtk_text_iter_get_line(&cursor) + 1;
+}
+
+static gboolean is_blank(const GtkTextIter *iter) {
+  return gtk_text_iter_is_end(iter) || g_unichar_isspace(gtk_text_iter_get_char(iter));
+}
+
+/* A cursor in white space means the word that it touches, or else the next on its line. */
+static void snap(GtkTextIter *cursor) {
+  GtkTextIter other = *cursor;
+  if (!is_blank(cursor))
+    return;
+  if (!gtk_text_iter_backward_char(&other) || is_blank(&other))
+    for (other = *cursor; is_blank(&other) && !gtk_text_iter_ends_line(&other);)
+      gtk_text_iter_forward_char(&other);
+  *cursor = other;
+}
+
+static guint32 offset_of(const EspSource *source, const GtkTextIter *iter) {
+  return esp_source_offset(source,
+                           (EspPlace){gtk_text_iter_get_line(iter) + 1, gtk_text_iter_get_line_offset(iter) + 1});
+}
+
+EspTag esp_model_at_cursor(EspModel *self, EspSourceKind kind) {
+  GtkTextIter start, end;
+  if (self->shown == NULL)
+    return (EspTag){0};
+  if (!gtk_text_buffer_get_selection_bounds(self->buffers[kind], &start, &end) && kind == ESP_SOURCE_PROGRAM) {
+    snap(&start);
+    end = start;
+  }
+  const EspSource *source = self->shown->workspace->sources[kind];
+  return esp_subject_at(&self->results, (EspSpan){kind, offset_of(source, &start), offset_of(source, &end)});
+}
+
+void esp_model_move_cursor(EspModel *self, EspSourceKind kind) {
+  guint32 line = esp_offer_line(esp_model_show(self));
+  esp_model_select(self, esp_model_at_cursor(self, kind));
+  if (kind == ESP_SOURCE_PROGRAM && line > 0 && (line != cursor_line(self) || self->pending != NULL) &&
+      self->results.tree != NULL && self->view == self->shown->view)
+    esp_model_follow(self, (EspTag){ESP_TAG_OFFER, ESP_OFFER_LINE, cursor_line(self)});
+}
+
 void esp_model_point(EspModel *self, EspSpan span) {
   if (span.source != ESP_NONE && !self->edited)
     g_signal_emit(self, signals[POINTED], 0, &span);
@@ -238,13 +301,21 @@ void esp_model_point(EspModel *self, EspSpan span) {
 
 static void grant(EspModel *self, EspTag link) {
   g_autoptr(EspArena) arena = esp_arena_new(NULL);
-  EspResults results = link.kind == ESP_TAG_ACTION ? self->results : esp_results(self->latest->workspace);
+  EspResults results = link.kind >= ESP_TAG_ACTION ? self->results : esp_results(self->latest->workspace);
   esp_run_renew(self->latest->workspace->run);
+  if (link.kind == ESP_TAG_OFFER && link.a == ESP_OFFER_LINE && link.b == ESP_NONE)
+    link.b = esp_offer_first_line(&results, cursor_line(self));
   EspRequest request = esp_link_request(arena, &results, link);
   if (request.grammar != NULL) {
     g_signal_emit(self, signals[OFFERED], 0, request.grammar);
     return;
   }
+  if (request.pin != NULL) {
+    esp_model_pin(self, request.pin);
+    return;
+  }
+  for (const EspSwitch *const *option = request.drops; option != NULL && *option != NULL; option++)
+    g_hash_table_remove(self->settings, (*option)->id);
   if (request.program != NULL && (link.kind == ESP_TAG_ACTION || !esp_model_shows_witness(self)))
     esp_buffer_replace(self->buffers[ESP_SOURCE_PROGRAM], request.program);
   if (request.view == NULL && request.option == NULL) {
@@ -270,7 +341,7 @@ void esp_model_undo_witness(EspModel *self) {
 
 void esp_model_follow(EspModel *self, EspTag link) {
   if (link.kind > ESP_TAG_STEP) {
-    if (link.kind == ESP_TAG_ACTION ? esp_model_is_current(self) : self->latest != NULL && !self->edited)
+    if (link.kind >= ESP_TAG_ACTION ? esp_model_is_current(self) : self->latest != NULL && !self->edited)
       grant(self, link);
     return;
   }
@@ -297,6 +368,7 @@ static void esp_model_finalize(GObject *object) {
   g_clear_pointer(&self->shown, esp_outcome_unref);
   g_clear_pointer(&self->frame_arena, esp_arena_free);
   g_hash_table_unref(self->settings);
+  g_free(self->pinned);
   g_object_unref(self->store);
   for (int source = 0; source < ESP_N_SOURCES; source++)
     g_object_unref(self->buffers[source]);
@@ -304,7 +376,7 @@ static void esp_model_finalize(GObject *object) {
 }
 
 static void esp_model_class_init(EspModelClass *klass) {
-  static const char *const names[] = {"computed", "stepped", "selected", "busy", "pointed", "offered"};
+  static const char *const names[] = {"computed", "stepped", "selected", "busy", "pinned", "pointed", "offered"};
   G_OBJECT_CLASS(klass)->dispose = esp_model_dispose;
   G_OBJECT_CLASS(klass)->finalize = esp_model_finalize;
   for (int signal = 0; signal < N_SIGNALS; signal++)

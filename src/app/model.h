@@ -3,7 +3,7 @@
  *
  * Signals: “computed” when there are new results, “stepped”, “selected”, and “busy” when slow work starts or ends. The
  * first is always followed by the next two. “pointed” asks for a stretch of either text to be shown: it has the
- * EspSpan. “offered” has the text of a grammar to be opened as a new one. */
+ * EspSpan. “offered” has the text of a grammar to be opened as a new one. “pinned” says that another attribute is. */
 #pragma once
 
 #include "app/outcome.h"
@@ -28,6 +28,7 @@ struct _EspModel {
   EspFrame frame;
   const EspFigure *figure; /* NULL if there is nothing to show, and then there is no frame */
   EspTag selection;
+  char *pinned; /* the attribute that the inspector keeps to, or NULL */
 
   /*< private >*/
   GtkTextBuffer *buffers[ESP_N_SOURCES];
@@ -54,6 +55,11 @@ void esp_model_preset(EspModel *self, GHashTable *settings);
 void esp_model_toggle_fold(EspModel *self, guint32 node);
 void esp_model_set_step(EspModel *self, guint32 step);
 void esp_model_select(EspModel *self, EspTag tag);
+void esp_model_pin(EspModel *self, const char *name); /* or "" */
+/* The smallest subject that holds what is selected in an editor, or is at its cursor. */
+EspTag esp_model_at_cursor(EspModel *self, EspSourceKind kind);
+/* The user has moved it. That selects, and a picture of one line goes along. */
+void esp_model_move_cursor(EspModel *self, EspSourceKind kind);
 /* Goes where a link leads: to a step, or to a subject and its line. */
 void esp_model_follow(EspModel *self, EspTag link);
 /* Whether the witness stands in place of the user's program, which Undo brings back. */

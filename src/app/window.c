@@ -1,8 +1,11 @@
 #include "app/window.h"
 
 #include "app/card.h"
+#include "views/offers.h"
 
 #define ZOOM_STEP 1.25
+
+enum { LONG_PROGRAM = 5 }; /* lines */
 
 G_DEFINE_FINAL_TYPE(EspWindow, esp_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -49,6 +52,26 @@ static void update_panes(EspWindow *self) {
     gtk_widget_set_visible(panes[i], g_settings_get_boolean(self->store, pane_keys[i]));
   gtk_widget_set_visible(self->lower_panes, gtk_widget_get_visible(panes[1]) || gtk_widget_get_visible(panes[2]));
   gtk_widget_set_visible(self->column, gtk_widget_get_visible(panes[0]) || gtk_widget_get_visible(self->lower_panes));
+}
+
+/* The program's pane starts with room for a line or two. The first long program takes more from the grammar's. */
+static gboolean make_room(GtkWidget *widget, GdkFrameClock *clock, void *data) {
+  EspWindow *self = ESP_WINDOW(widget);
+  int height = gtk_widget_get_height(self->column);
+  if (!gtk_widget_get_mapped(self->grammar_pane) || gtk_widget_get_height(self->program_pane) >= height / 3)
+    return gtk_widget_get_mapped(self->grammar_pane) && height == 0; /* wait until it is laid out */
+  /* The lower divider keeps its proportion as the upper one moves. */
+  gtk_paned_set_position(GTK_PANED(self->lower_panes), gtk_widget_get_height(self->lower_panes) * 4 / 9);
+  gtk_paned_set_position(GTK_PANED(self->column), height / 5);
+  return G_SOURCE_REMOVE;
+}
+
+static void on_computed(EspWindow *self) {
+  if (self->made_room || self->model->latest == NULL ||
+      gtk_text_buffer_get_line_count(esp_editor_get_buffer(self->program_editor)) < LONG_PROGRAM)
+    return;
+  self->made_room = TRUE;
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), make_room, NULL, NULL);
 }
 
 void esp_window_begin(EspWindow *self, const EspView *view, guint32 step, gboolean with_sample) {
@@ -100,6 +123,12 @@ static void on_find(GSimpleAction *action, GVariant *parameter, void *data) {
                                                                                        : self->grammar_editor);
 }
 
+static void on_line(GSimpleAction *action, GVariant *parameter, void *data) {
+  EspModel *model = ESP_WINDOW(data)->model;
+  esp_model_follow(model,
+                   (EspTag){ESP_TAG_OFFER, ESP_OFFER_LINE, esp_offer_line(esp_model_show(model)) > 0 ? 0 : ESP_NONE});
+}
+
 static void on_focus_canvas(GSimpleAction *action, GVariant *parameter, void *data) { focus_canvas(data); }
 
 /* The first Escape leaves an editor, so that the player's keys work; the second drops the selection. */
@@ -121,9 +150,9 @@ static gboolean on_undo(GtkWidget *widget, GVariant *parameter, void *data) {
 }
 
 static void add_actions(EspWindow *self) {
-  static const GActionEntry entries[] = {{"view", on_view, "s"},     {"zoom", on_zoom, "s"},
-                                         {"reveal", on_reveal, "u"}, {"edit", on_edit, "u"},
-                                         {"find", on_find},          {"focus-canvas", on_focus_canvas}};
+  static const GActionEntry entries[] = {
+      {"view", on_view, "s"}, {"zoom", on_zoom, "s"}, {"reveal", on_reveal, "u"},       {"edit", on_edit, "u"},
+      {"find", on_find},      {"line", on_line},      {"focus-canvas", on_focus_canvas}};
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
   for (gsize i = 0; i < G_N_ELEMENTS(pane_keys); i++) {
     g_autoptr(GAction) action = g_settings_create_action(self->store, pane_keys[i]);
@@ -165,6 +194,7 @@ EspWindow *esp_window_new(GtkApplication *application, GSettings *store) {
   g_settings_bind(store, "width", self, "default-width", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
   g_settings_bind(store, "height", self, "default-height", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
   g_settings_bind(store, "maximized", self, "maximized", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+  esp_listen(self->model, "computed", on_computed, self);
   esp_listen(store, "changed", update_panes, self);
   esp_listen(self->examples, "toggled", update_page, self);
   update_panes(self);

@@ -30,7 +30,7 @@ struct _EspWindow {
   EspModel *model;
   EspDocument *documents[ESP_N_SOURCES];
   EspRecovery *recovery;
-  gboolean begun;
+  gboolean begun, made_room;
   guint consents; /* a bit for each text that the user has just agreed to discard */
 };
 

@@ -1,8 +1,9 @@
+#include "base/text.h"
 #include "expr/format.h"
-#include "expr/map.h"
 #include "views/explain.h"
+#include "views/offers.h"
 
-enum { LONGEST_CELL = 400, LONGEST_TEXT = 20000, SHORT = 24 };
+enum { LONGEST_CELL = 400, LONGEST_TEXT = 20000, SHORT = 24, MOST_SCOPES = 20, MOST_SPELLED_OUT = 6 };
 
 typedef struct {
   EspValue value;
@@ -16,25 +17,50 @@ void esp_explain_more(EspArena *arena, gsize n_more, EspRows *rows) {
         (EspRow){ESP_ROW_TEXT, esp_arena_printf(arena, ngettext("… and %zu more", "… and %zu more", n_more), n_more)});
 }
 
-static void add_table(EspArena *arena, const EspMap *map, EspRows *rows) {
-  gsize n = esp_map_size(map), n_shown = MIN(n, ESP_MOST_ROWS - MIN(rows->n, ESP_MOST_ROWS));
+typedef struct {
+  EspRun *run;
+  EspValue value;
+  EspInstance instance; /* or ESP_NONE */
+  EspRowKind kind;
+  gsize most; /* entries of one scope */
+} Table;
+
+static void add_scope(EspArena *arena, const Table *table, gsize depth, gsize n_before, EspRows *rows) {
+  const EspMap *map = esp_table_scope(table->value, depth);
+  gsize n = esp_map_size(map), n_shown = MIN(n, table->most);
   for (gsize i = 0; i < n_shown; i++) {
     const EspMap *entry = esp_map_nth(map, i);
-    esp_vec_push(arena, rows,
-                 (EspRow){ESP_ROW_CODE, esp_value_brief(arena, entry->key, LONGEST_CELL),
-                          esp_value_brief(arena, entry->value, LONGEST_CELL)});
+    gboolean bare = table->kind == ESP_ROW_NAME && entry->key.kind == ESP_VALUE_STRING && entry->key.slice->size > 0;
+    esp_add_row(arena, rows, table->kind,
+                bare ? esp_shorten(arena, entry->key.slice->data, entry->key.slice->size, LONGEST_CELL)
+                     : esp_value_brief(arena, entry->key, LONGEST_CELL),
+                esp_value_brief(arena, entry->value, LONGEST_CELL),
+                table->instance != ESP_NONE ? (EspTag){ESP_TAG_OFFER, ESP_OFFER_ENTRY, table->instance, n_before + i}
+                                            : (EspTag){0},
+                esp_table_hides(table->run, table->value, depth, entry->key));
   }
   if (n == 0)
-    esp_vec_push(arena, rows, (EspRow){ESP_ROW_TEXT, _("empty")});
+    esp_add_row(arena, rows, table->kind == ESP_ROW_NAME ? ESP_ROW_NAME : ESP_ROW_TEXT, _("empty"));
   esp_explain_more(arena, n - n_shown, rows);
 }
 
-static gboolean is_scopes(EspValue value) {
-  gsize n = value.kind == ESP_VALUE_LIST ? esp_value_n_parts(value) : 0;
-  for (gsize i = 0; i < n; i++)
-    if (esp_value_part(value, i).kind != ESP_VALUE_MAP)
-      return FALSE;
-  return n > 0;
+/* Scopes with many entries show only their names, so that the whole display can be seen at once. */
+static void add_table(EspArena *arena, EspValue value, EspInstance instance, EspRows *rows) {
+  g_autoptr(EspRun) run = esp_brief_run_new();
+  gsize n = esp_table_depth(value), first = n - MIN(n, MOST_SCOPES), n_entries = 0;
+  for (gsize depth = 0; depth < n; depth++)
+    n_entries += esp_map_size(esp_table_scope(value, depth));
+  Table table = {run, value, instance,
+                 value.kind == ESP_VALUE_LIST && n_entries > MOST_SPELLED_OUT ? ESP_ROW_NAME : ESP_ROW_CODE,
+                 ESP_MOST_ROWS / MAX(n - first, 1)};
+  esp_explain_more(arena, first, rows);
+  for (gsize depth = 0, n_before = 0; depth < n; n_before += esp_map_size(esp_table_scope(value, depth++))) {
+    if (depth < first)
+      continue;
+    if (value.kind == ESP_VALUE_LIST)
+      esp_add_row(arena, rows, ESP_ROW_HEADING, esp_arena_printf(arena, _("Depth %zu"), depth));
+    add_scope(arena, &table, depth, n_before, rows);
+  }
 }
 
 static gboolean has_twigs(EspArena *arena, EspValue value) {
@@ -64,17 +90,15 @@ static void add_tree(EspArena *arena, EspValue value, EspRows *rows) {
   esp_explain_more(arena, n_left_out + pending.n, rows);
 }
 
-void esp_explain_value(EspArena *arena, EspValue value, EspRows *rows) {
-  if (value.kind == ESP_VALUE_MAP) {
-    add_table(arena, value.map, rows);
-  } else if (is_scopes(value)) {
-    gsize n = esp_value_n_parts(value), depth = 0;
-    for (; depth < n && rows->n < ESP_MOST_ROWS; depth++) {
-      esp_vec_push(arena, rows, (EspRow){ESP_ROW_HEADING, esp_arena_printf(arena, _("Depth %zu"), depth)});
-      add_table(arena, esp_value_part(value, depth).map, rows);
-    }
-    esp_explain_more(arena, n - depth, rows);
-  } else {
+static void add_value(EspArena *arena, EspValue value, EspInstance instance, EspRows *rows) {
+  if (esp_table_depth(value) > 0)
+    add_table(arena, value, instance, rows);
+  else
     add_tree(arena, value, rows);
-  }
+}
+
+void esp_explain_value(EspArena *arena, EspValue value, EspRows *rows) { add_value(arena, value, ESP_NONE, rows); }
+
+void esp_explain_instance_value(EspArena *arena, const EspEvaluation *evaluation, EspInstance instance, EspRows *rows) {
+  add_value(arena, evaluation->values[instance], instance, rows);
 }

@@ -1,5 +1,7 @@
 /* The dependencies view: the graph over the tree, and an evaluator's way through it. */
 #include "views/ladder.h"
+#include "views/offers.h"
+#include "views/phrase.h"
 #include "views/sort.h"
 
 /* Lighting a cycle costs its length, so of many only the first and the chosen one get a step of their own. */
@@ -7,16 +9,34 @@ enum { MOST_CYCLE_STEPS = 20, MOST_LISTED = 14, LIST_GAP = 40, WIDEST_BESIDE = 4
 
 static const EspSwitch cycle_switch = {"cycle", N_("Cycle"), ESP_SWITCH_PAGE};
 
+static gboolean is_in_sight(const EspLens *lens, EspStep step) {
+  if (esp_step_is_move(step))
+    return step.subject >= lens->root && step.subject < esp_tree_node(lens->tree, lens->root)->after &&
+           lens->nodes[step.subject] < ESP_NODE_SKIPPED;
+  if (step.kind == ESP_SORT_KNOWN)
+    return esp_lens_draws(lens, step.subject) && esp_lens_draws(lens, step.cause);
+  return !(esp_step_finishes(step) || step.kind == ESP_SORT_OPEN || step.kind == ESP_SORT_READY) ||
+         esp_lens_draws(lens, step.subject);
+}
+
 static void add_act(EspShow *show, EspSort *sort, EspStep step) {
-  EspAct act = sort->acts.n > 0 ? esp_vec_last(&sort->acts) : (EspAct){0};
+  EspAct act = sort->latest;
+  gboolean in_sight = is_in_sight(&sort->lens, step);
   gboolean finishes =
       esp_step_finishes(step) && act.n_taken < sort->queue.n && sort->queue.at[act.n_taken] == step.subject;
   if (step.kind == ESP_SORT_READY)
     esp_vec_push(show->arena, &sort->queue, step.subject);
-  act = (EspAct){step, act.n_computed + (step.kind == ESP_SORT_COMPUTE), sort->queue.n, act.n_taken + finishes,
-                 step.kind == ESP_SORT_ROUND ? act.n_rounds + 1 : 0};
+  act = (EspAct){step,
+                 act.n_computed + (in_sight && step.kind == ESP_SORT_COMPUTE),
+                 sort->queue.n,
+                 act.n_taken + finishes,
+                 step.kind == ESP_SORT_ROUND ? act.n_rounds + 1 : 0,
+                 act.n_traced + (step.kind < ESP_N_SORT_STEPS)};
   if (step.kind == ESP_ACT_RESULT)
-    act = (EspAct){step, sort->evaluation->order.n};
+    act = (EspAct){step, sort->order.n, .n_traced = act.n_traced};
+  sort->latest = act;
+  if (!in_sight)
+    return;
   if (step.kind == ESP_SORT_COMPUTE || step.kind == ESP_SORT_FAULT || step.kind == ESP_ACT_CYCLE ||
       step.kind == ESP_SORT_ROUND)
     esp_vec_push(show->arena, &show->milestones, sort->acts.n);
@@ -58,8 +78,14 @@ static gboolean prepare(EspShow *show, GError **error) {
     workspace->options.evaluator = esp_evaluators; /* no plan fits a circular grammar */
   EspSort *sort = show->data = esp_arena_new0(show->arena, EspSort, 1);
   if (esp_show_tree(show, error) == NULL ||
-      (sort->evaluation = esp_workspace_evaluation(show->workspace, error)) == NULL || !choose_cycle(show, sort, error))
+      (sort->evaluation = esp_workspace_evaluation(show->workspace, error)) == NULL ||
+      !choose_cycle(show, sort, error) ||
+      !esp_lens_open(&sort->lens, show, sort->evaluation->graph->tree, sort->evaluation, error))
     return FALSE;
+  esp_offer_buttons(show, &sort->lens);
+  ESP_EACH (instance, &sort->evaluation->order)
+    if (esp_lens_draws(&sort->lens, *instance))
+      esp_vec_push(show->arena, &sort->order, *instance);
 
   const EspTrace *trace = &show->workspace->stages[ESP_STAGE_EVALUATION].trace;
   guint32 cycle = 0;
@@ -74,8 +100,8 @@ static gboolean prepare(EspShow *show, GError **error) {
   show->n_steps = sort->acts.n - 1;
 
   if (trace->truncated)
-    show->notice = esp_arena_printf(
-        show->arena, _("Only the first %u steps are recorded. The last step shows the whole result."), ESP_TRACE_CAP);
+    esp_show_notice(show, _("Only the first %u steps are recorded. The last step shows the whole result."),
+                    ESP_TRACE_CAP);
   return write_pseudocode(show, sort, error);
 }
 
@@ -179,10 +205,10 @@ static void cue_move(const EspOverlay *overlay, EspStep move, guint32 step) {
 /* Shows each value of a knot from its round until the next takes its place. */
 static void cue_history(EspArena *scratch, const EspOverlay *overlay, const EspSort *sort, const guint32 *finished) {
   EspFigure *figure = overlay->plan.figure;
-  guint32 *latest = esp_arena_nones(scratch, sort->evaluation->graph->count), step = 0, n_traced = 0;
+  guint32 *latest = esp_arena_nones(scratch, sort->evaluation->graph->count), step = 0;
   ESP_EACH (change, &sort->evaluation->history) {
-    while (n_traced <= change->step && step + 1 < sort->acts.n)
-      n_traced += sort->acts.at[++step].step.kind < ESP_N_SORT_STEPS;
+    while (sort->acts.at[step].n_traced <= change->step && step + 1 < sort->acts.n)
+      step++;
     const EspVertexShapes *shapes = &overlay->vertices[change->instance];
     esp_figure_cue(figure, latest[change->instance], ESP_LOOK_HIDDEN, step, ESP_NONE);
     latest[change->instance] = esp_overlay_add_change(overlay, change);
@@ -215,7 +241,7 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
   const EspSort *sort = show->data;
   const EspEvaluation *evaluation = sort->evaluation;
   EspOverlay overlay;
-  if (!esp_overlay_draw(&overlay, show, figure, evaluation, error))
+  if (!esp_overlay_draw(&overlay, show, figure, &sort->lens, ESP_OVERLAY_GRAPH, error))
     return FALSE;
 
   guint32 *finished = esp_arena_new0(scratch, guint32, evaluation->graph->count), n_lacking = 0;
@@ -225,7 +251,7 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
   for (EspInstance instance = 0; instance < evaluation->graph->count; instance++) {
     if (finished[instance] == 0 && !esp_instance_is_token(evaluation->graph, instance))
       finished[instance] = show->n_steps;
-    n_lacking += evaluation->values[instance].kind == ESP_VALUE_NONE;
+    n_lacking += esp_lens_draws(&sort->lens, instance) && evaluation->values[instance].kind == ESP_VALUE_NONE;
     cue_instance(&overlay, instance, finished[instance]);
   }
   cue_history(scratch, &overlay, sort, finished);
@@ -236,9 +262,14 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
     else if (act.kind < ESP_SORT_SEED)
       cue_act(&overlay, act, step, finished);
   }
-  ESP_EACH (finding, &evaluation->findings)
+  gboolean alerts = sort->cycle != ESP_NONE;
+  ESP_EACH (finding, &evaluation->findings) {
     esp_figure_cue(figure, overlay.vertices[finding->instance].box, ESP_LOOK_ALERT, finished[finding->instance],
                    ESP_NONE);
+    alerts |= esp_lens_draws(&sort->lens, finding->instance);
+  }
+  if (sort->lens.goal != ESP_NONE && overlay.vertices[sort->lens.goal].box != ESP_NONE)
+    figure->home = esp_rect_centre(figure->shapes.at[overlay.vertices[sort->lens.goal].box].box);
   if (sort->cycle != ESP_NONE)
     cue_cycles(&overlay, sort);
 
@@ -248,13 +279,14 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
   esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_NORMAL, _("done"));
   if (n_lacking > 0)
     esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_GHOST, _("no value"));
-  if (!esp_evaluation_is_clean(evaluation))
+  if (alerts)
     esp_figure_add_key(figure, ESP_ROLE_GIVEN, ESP_LOOK_ALERT, sort->cycle != ESP_NONE ? _("cycle") : _("error"));
   return TRUE;
 }
 
-static const EspSwitch *const switches[] = {&esp_evaluator_switch, &esp_arrows_switch,  &esp_attributes_switch,
-                                            &esp_empty_switch,     &esp_tree_switch,    &cycle_switch,
-                                            &esp_fold_switch,      &esp_witness_switch, NULL};
+static const EspSwitch *const switches[] = {
+    &esp_evaluator_switch, &esp_attributes_switch, &esp_subtree_switch, &esp_needs_switch,   &esp_trace_switch,
+    &esp_copies_switch,    &esp_locals_switch,     &esp_chains_switch,  &esp_arrows_switch,  &esp_empty_switch,
+    &esp_tree_switch,      &cycle_switch,          &esp_fold_switch,    &esp_witness_switch, NULL};
 const EspView esp_dependencies_view = {"dependencies", N_("Dependencies"), switches, ESP_VIEW_ATTRIBUTES, prepare,
                                        draw,           esp_sort_frame};

@@ -3,9 +3,11 @@
 #include "base/text.h"
 #include "expr/format.h"
 #include "figure/probe.h"
+#include "views/address.h"
 #include "views/ladder.h"
+#include "views/offers.h"
 
-enum { LONGEST = 60 };
+enum { LONGEST = 60, LONGEST_VALUE = 36, LONGEST_TITLE = 100, FARTHEST = 4096 };
 
 typedef struct {
   EspArena *arena;
@@ -38,8 +40,11 @@ static const char *node_title(const Page *page, guint32 node) {
   const char *symbol = esp_symbol(tree->grammar, esp_tree_node(tree, node)->symbol)->title;
   if (span.start == span.end)
     return words(page, _("%s, over no text"), symbol);
+  if (span.end - span.start > FARTHEST)
+    span.end = g_utf8_find_prev_char(tree->tokens->source->text, tree->tokens->source->text + span.start + FARTHEST) -
+               tree->tokens->source->text;
   return words(page, _("%s, over “%s”"), symbol,
-               esp_shorten(page->arena, tree->tokens->source->text + span.start, span.end - span.start, LONGEST));
+               esp_shorten_text(page->arena, esp_source_excerpt(page->arena, tree->tokens->source, span), LONGEST));
 }
 
 static void link_rule(Page *page, guint32 r) {
@@ -55,7 +60,7 @@ static void link_equation(Page *page, EspTag tag) {
 static void link_instance(Page *page, EspInstance instance, guint32 context) {
   EspValue value = page->results->evaluation->values[instance];
   add_row(page, ESP_ROW_TEXT, esp_word_instance(page->arena, page->graph, instance, context),
-          value.kind != ESP_VALUE_NONE ? esp_value_brief(page->arena, value, LONGEST) : _("no value"),
+          value.kind != ESP_VALUE_NONE ? esp_value_brief(page->arena, value, LONGEST_VALUE) : _("no value"),
           {ESP_TAG_INSTANCE, instance});
 }
 
@@ -77,7 +82,17 @@ static void add_family(Page *page, guint32 node) {
   }
 }
 
+/* The failed checks that underline the whole of a token or a node. */
+static void add_findings(Page *page, EspTag tag) {
+  EspSpan span = esp_subject_span(page->results, tag, ESP_SOURCE_PROGRAM);
+  if (page->graph != NULL)
+    ESP_EACH (finding, &page->results->evaluation->findings)
+      if (finding->span.start <= span.start && span.end <= finding->span.end && page->rows.n < ESP_MOST_ROWS)
+        add_row(page, ESP_ROW_TEXT, words(page, "✗ %s", finding->message), NULL, {ESP_TAG_INSTANCE, finding->instance});
+}
+
 static void explain_token(Page *page, EspTag tag) {
+  add_findings(page, tag);
   const EspTokens *tokens = page->results->tokens;
   const EspSymbolInfo *symbol = esp_symbol(page->results->grammar, tokens->list.at[tag.a].terminal);
   EspPlace place = esp_source_place(tokens->source, tokens->list.at[tag.a].start);
@@ -93,6 +108,7 @@ static void explain_token(Page *page, EspTag tag) {
 }
 
 static void explain_node(Page *page, EspTag tag) {
+  add_findings(page, tag);
   link_rule(page, esp_tree_node(page->results->tree, tag.a)->rule);
   add_family(page, tag.a);
 }
@@ -114,19 +130,48 @@ static void add_users(Page *page, EspInstance instance) {
   }
 }
 
+static void add_arguments(Page *page, EspInstance instance, const char *heading) {
+  guint32 context = esp_instance_definition(page->graph, instance).node;
+  for (guint32 i = 0, needed; (needed = esp_instance_argument(page->graph, instance, i)) != ESP_NONE; i++) {
+    if (i == 0)
+      add_row(page, ESP_ROW_HEADING, heading);
+    link_instance(page, needed, context);
+  }
+}
+
+/* A long chain of copies is not to be followed link by link. */
+static void add_original(Page *page, EspInstance instance) {
+  guint32 n;
+  EspInstance original = esp_instance_original(page->results->evaluation, instance, &n);
+  if (n < 2)
+    return;
+  add_row(page, ESP_ROW_TEXT,
+          words(page, ngettext("Step over %u copy, to %s", "Step over %u copies, to %s", n), n,
+                esp_instance_title(page->arena, page->graph, original)),
+          words(page, _("line %u"), esp_node_line(page->graph->tree, page->graph->node[original])),
+          {ESP_TAG_INSTANCE, original});
+}
+
 static void explain_instance(Page *page, EspTag tag) {
+  const EspEvaluation *evaluation = page->results->evaluation;
   EspDefinition definition = esp_instance_definition(page->graph, tag.a);
-  EspValue value = page->results->evaluation->values[tag.a];
+  EspValue value = evaluation->values[tag.a];
+  gboolean is_check = definition.equation != NULL && definition.equation->kind == ESP_STATEMENT_CHECK;
+  add_original(page, tag.a);
+  if (is_check) {
+    add_arguments(page, tag.a, _("The Values That It Saw"));
+    esp_explain_lookups(page->arena, evaluation, tag.a, &page->rows);
+    add_row(page, ESP_ROW_HEADING, _("In the Grammar"));
+  }
   if (value.kind == ESP_VALUE_STRING || value.kind >= ESP_VALUE_LIST)
-    esp_explain_value(page->arena, value, &page->rows);
+    esp_explain_instance_value(page->arena, evaluation, tag.a, &page->rows);
   if (definition.equation != NULL)
     link_equation(page, esp_equation_tag(page->graph, tag.a));
   else if (value.kind != ESP_VALUE_NONE)
     add_row(page, ESP_ROW_TEXT, _("The scanner gives this value."));
-  for (guint32 i = 0, needed; (needed = esp_instance_argument(page->graph, tag.a, i)) != ESP_NONE; i++) {
-    if (i == 0)
-      add_row(page, ESP_ROW_HEADING, _("Needs"));
-    link_instance(page, needed, definition.node);
+  if (!is_check) {
+    add_arguments(page, tag.a, _("Needs"));
+    esp_explain_lookups(page->arena, evaluation, tag.a, &page->rows);
   }
   add_users(page, tag.a);
   add_row(page, ESP_ROW_HEADING, _("Belongs To"));
@@ -135,6 +180,8 @@ static void explain_instance(Page *page, EspTag tag) {
 
 static void explain_edge(Page *page, EspTag tag) {
   guint32 context = esp_instance_definition(page->graph, tag.b).node;
+  if (!esp_instance_reads(page->graph, tag.b, tag.a))
+    add_row(page, ESP_ROW_TEXT, _("This arrow steps over instances that are not drawn. Its last equation:"));
   link_equation(page, esp_equation_tag(page->graph, tag.b));
   add_row(page, ESP_ROW_HEADING, _("Its Ends"));
   link_instance(page, tag.a, context);
@@ -274,6 +321,10 @@ const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspT
     return node_title(&page, subject.a);
   case ESP_TAG_INSTANCE:
     g_assert(evaluation != NULL);
+    if (evaluation->values[subject.a].kind >= ESP_VALUE_LIST &&
+        g_utf8_strlen(esp_word_working(arena, evaluation, subject.a), -1) > LONGEST_TITLE)
+      return words(&page, _("%s on line %u"), esp_instance_title(arena, page.graph, subject.a),
+                   esp_node_line(results->tree, page.graph->node[subject.a]));
     return (evaluation->values[subject.a].kind != ESP_VALUE_NONE ? esp_word_working : esp_word_lack)(arena, evaluation,
                                                                                                      subject.a);
   case ESP_TAG_EDGE:
@@ -307,6 +358,7 @@ EspRows esp_explain(EspArena *arena, const EspResults *results, const EspFigure 
   page.rows = esp_explain_by_view(arena, results, subject);
   if (page.rows.n == 0) {
     add_row(&page, ESP_ROW_TITLE, esp_explain_briefly(arena, results, subject));
+    esp_offer_rows(arena, results, subject, &page.rows);
     explainers[subject.kind](&page, subject);
   }
   if (step != ESP_NONE)

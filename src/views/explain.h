@@ -12,4 +12,13 @@ const char *esp_explain_briefly(EspArena *arena, const EspResults *results, EspT
 
 /* anatomy.c. A value by its shape: a term as a tree, a map as a table, a list of maps as a stack of scopes. */
 void esp_explain_value(EspArena *arena, EspValue value, EspRows *rows);
+/* The same, and each entry of a table leads to where it was entered. */
+void esp_explain_instance_value(EspArena *arena, const EspEvaluation *evaluation, EspInstance instance, EspRows *rows);
 void esp_explain_more(EspArena *arena, gsize n_more, EspRows *rows);
+
+/* lookups.c. The entries of tables that an instance comes from, and where each was declared. */
+void esp_explain_lookups(EspArena *arena, const EspEvaluation *evaluation, EspInstance instance, EspRows *rows);
+/* An attribute, on the nearest node that has it at or above the subject. */
+EspRows esp_explain_pinned(EspArena *arena, const EspResults *results, EspTag subject, const char *name);
+/* The names of the nonterminals' attributes, those that most symbols have first, and then NULL. */
+const char **esp_attribute_names(EspArena *arena, const EspGrammar *grammar);

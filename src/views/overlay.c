@@ -1,10 +1,11 @@
 #include "views/overlay.h"
 
+#include "base/text.h"
 #include "expr/format.h"
 
 #include <math.h>
 
-enum { MOST_INSTANCES = 60000, LONGEST_VALUE = 12 };
+enum { MOST_INSTANCES = 60000, LONGEST_VALUE = 12, LONGEST_ENTRY = 26 };
 enum {
   BOX_HEIGHT = 36,
   BARE_HEIGHT = 26,
@@ -13,14 +14,14 @@ enum {
   GAP = 6,
   BETWEEN = 12,
   BAND = 50,
+  BARE_BAND = 24,
   BADGE_HEIGHT = 14
 };
 
 static const EspChoice directions[] = {
     {"to-use", N_("From a Value to Its Use")}, {"to-need", N_("From a Use to What It Needs")}, {0}};
 const EspSwitch esp_arrows_switch = {"arrows", N_("Arrows"), ESP_CHOICES(directions), .keeps_steps = TRUE};
-const EspSwitch esp_attributes_switch = {"attributes", N_("Only These Attributes"), ESP_SWITCH_TEXT,
-                                         .keeps_steps = TRUE};
+const EspSwitch esp_attributes_switch = {"attributes", N_("Only These Attributes"), ESP_SWITCH_TEXT, .hint = N_("all")};
 
 EspRole esp_instance_role(const EspGraph *graph, EspInstance instance) {
   const EspAttribute *attribute = esp_instance_attribute(graph, instance);
@@ -31,19 +32,44 @@ EspRole esp_instance_role(const EspGraph *graph, EspInstance instance) {
                                                 : ESP_ROLE_SYNTHESIZED;
 }
 
-static const char *value_text(EspArena *arena, const EspEvaluation *evaluation, EspInstance instance) {
+/* Of a declaration's table, a trace shows what it came for: one entry, or the keys of several. NULL if nothing. */
+static const char *word_entries(EspArena *arena, const EspLens *lens, EspInstance instance) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GString) text = g_string_new(NULL);
+  const EspMap *entry = NULL;
+  ESP_EACH (use, &lens->uses) {
+    char *key = use->entered == instance ? esp_value_brief(arena, use->entry->key, LONGEST_ENTRY) : NULL;
+    if (key == NULL || !g_hash_table_add(seen, key))
+      continue;
+    g_string_append_printf(text, "%s%s", entry != NULL ? ", " : "", key);
+    entry = use->entry;
+  }
+  if (entry == NULL)
+    return NULL;
+  if (g_hash_table_size(seen) == 1)
+    g_string_append_printf(text, ": %s", esp_value_brief(arena, entry->value, LONGEST_ENTRY));
+  return esp_shorten(arena, text->str, text->len, LONGEST_ENTRY);
+}
+
+static const char *value_text(EspArena *arena, const EspLens *lens, EspInstance instance) {
+  const EspEvaluation *evaluation = lens->evaluation;
   const EspEquation *equation = esp_instance_definition(evaluation->graph, instance).equation;
   EspValue value = evaluation->values[instance];
   if (value.kind == ESP_VALUE_NONE)
     return evaluation->machine != NULL ? "?" : NULL;
   if (equation != NULL && equation->kind == ESP_STATEMENT_CHECK)
     return value.boolean ? "✓" : "✗";
-  return esp_value_brief(arena, value, LONGEST_VALUE);
+  const char *text = lens->vertices[instance] == ESP_VERTEX_END ? word_entries(arena, lens, instance) : NULL;
+  if (text != NULL)
+    return text;
+  text = esp_value_brief(arena, value, LONGEST_VALUE);
+  /* The start of a display is the same everywhere. */
+  gsize depth = value.kind == ESP_VALUE_LIST && g_str_has_suffix(text, "…") ? esp_table_depth(value) : 0;
+  return depth > 0 ? esp_arena_printf(arena, ngettext("%zu scope", "%zu scopes", depth), depth) : text;
 }
 
 /* Sizes the boxes of a node, and sets them out on either side of its anchor. A box that is not drawn has no width. */
-static void plan_row(EspOverlay *overlay, guint32 place, const char *const *wanted, EspRect *boxes,
-                     const char **values) {
+static void plan_row(EspOverlay *overlay, guint32 place, EspRect *boxes, const char **values) {
   const EspGraph *graph = overlay->evaluation->graph;
   EspFigure *figure = overlay->plan.figure;
   EspPlaced *placed = &overlay->plan.places.at[place];
@@ -52,9 +78,9 @@ static void plan_row(EspOverlay *overlay, guint32 place, const char *const *want
   for (guint32 i = 0; i < graph->first[node + 1] - first; i++) {
     EspInstance instance = first + (i < n_inherited ? n_inherited - 1 - i : i);
     const char *name = esp_instance_name(graph, instance);
-    if (wanted != NULL && !g_strv_contains(wanted, name))
+    if (!esp_lens_draws(overlay->plan.lens, instance))
       continue;
-    values[instance] = value_text(figure->arena, overlay->evaluation, instance);
+    values[instance] = value_text(figure->arena, overlay->plan.lens, instance);
     double width = values[instance] == NULL ? esp_figure_measure(figure, ESP_ROLE_PROSE, name).x
                                             : MAX(esp_figure_measure(figure, ESP_ROLE_NAME, name).x,
                                                   esp_figure_measure(figure, ESP_ROLE_VALUE, values[instance]).x);
@@ -96,10 +122,14 @@ static void draw_badge(EspOverlay *overlay, EspInstance instance, EspRect box, g
 static void add_keys(const EspOverlay *overlay) {
   static const struct {
     EspRole role;
-    const char *meaning;
-  } keys[] = {{ESP_ROLE_INHERITED, N_("inherited")},    {ESP_ROLE_SYNTHESIZED, N_("synthesized")},
-              {ESP_ROLE_GIVEN, N_("from the scanner")}, {ESP_ROLE_OWN, N_("local, check or effect")},
-              {ESP_ROLE_ARROW, N_("is needed by")},     {ESP_ROLE_BADGE, N_("order")}};
+    const char *meaning, *reversed;
+  } keys[] = {{ESP_ROLE_INHERITED, N_("inherited")},
+              {ESP_ROLE_SYNTHESIZED, N_("synthesized")},
+              {ESP_ROLE_GIVEN, N_("from the scanner")},
+              {ESP_ROLE_OWN, N_("local, check or effect")},
+              {ESP_ROLE_ARROW, N_("is needed by"), N_("needs")},
+              {ESP_ROLE_INDUCED, N_("is needed, by way of others"), N_("needs, by way of others")},
+              {ESP_ROLE_BADGE, N_("order")}};
   EspFigure *figure = overlay->plan.figure;
   gboolean present[ESP_N_ROLES] = {0},
            reversed = g_str_equal(esp_show_setting(overlay->plan.show, &esp_arrows_switch), "to-need");
@@ -108,20 +138,36 @@ static void add_keys(const EspOverlay *overlay) {
   for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
     if (present[keys[i].role])
       esp_figure_add_key(figure, keys[i].role, ESP_LOOK_NORMAL,
-                         keys[i].role == ESP_ROLE_ARROW && reversed ? _("needs") : _(keys[i].meaning));
+                         reversed && keys[i].reversed != NULL ? _(keys[i].reversed) : _(keys[i].meaning));
 }
 
-gboolean esp_overlay_draw(EspOverlay *overlay, EspShow *show, EspFigure *figure, const EspEvaluation *evaluation,
-                          GError **error) {
+static guint32 count_room(const EspLens *lens) {
+  guint32 n_nodes = esp_tree_node(lens->tree, lens->root)->after - lens->root, n_drawn = 0;
+  for (EspInstance instance = 0; instance < lens->evaluation->graph->count; instance++)
+    n_drawn += esp_lens_draws(lens, instance);
+  return (guint64)MOST_INSTANCES * n_nodes / MAX(n_drawn, n_nodes);
+}
+
+/* The numbers count only what the lens leaves. */
+static void draw_badges(EspOverlay *overlay, const EspRect *boxes) {
+  guint32 number = 0;
+  ESP_EACH (instance, &overlay->evaluation->order) {
+    number += esp_lens_draws(overlay->plan.lens, *instance);
+    if (boxes[*instance].width > 0)
+      draw_badge(overlay, *instance, boxes[*instance], number);
+  }
+}
+
+gboolean esp_overlay_draw(EspOverlay *overlay, EspShow *show, EspFigure *figure, const EspLens *lens,
+                          EspOverlayKind kind, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(show->workspace->run);
+  const EspEvaluation *evaluation = lens->evaluation;
   const EspGraph *graph = evaluation->graph;
-  const char *filter = esp_show_setting(show, &esp_attributes_switch);
-  g_auto(GStrv) wanted = filter[strspn(filter, ", ")] != '\0' ? g_strsplit_set(filter, ", ", -1) : NULL;
   EspRect *boxes = esp_arena_new0(scratch, EspRect, graph->count);
   const char **values = esp_arena_new0(scratch, const char *, graph->count);
-  guint32 most_nodes = (guint64)MOST_INSTANCES * graph->tree->nodes.n / MAX(graph->count, graph->tree->nodes.n);
+  gboolean is_graph = kind == ESP_OVERLAY_GRAPH;
 
-  *overlay = (EspOverlay){esp_tree_plan(show, figure, graph->tree, most_nodes), evaluation,
+  *overlay = (EspOverlay){esp_tree_plan_through(show, figure, lens, count_room(lens)), evaluation,
                           esp_arena_new0(figure->arena, EspVertexShapes, graph->count)};
   EspTreePlan *plan = &overlay->plan;
   overlay->box_height = evaluation->machine != NULL ? BOX_HEIGHT : BARE_HEIGHT;
@@ -132,11 +178,13 @@ gboolean esp_overlay_draw(EspOverlay *overlay, EspShow *show, EspFigure *figure,
             esp_figure_measure(figure, ESP_ROLE_VALUE, esp_value_brief(scratch, change->value, LONGEST_VALUE)).x);
   for (guint32 place = 0; place < plan->places.n; place++) {
     if (plan->spots.at[place].node != ESP_NONE)
-      plan_row(overlay, place, (const char *const *)wanted, boxes, values);
+      plan_row(overlay, place, boxes, values);
     if (!esp_run_spend(show->workspace->run, 256, error))
       return FALSE;
   }
-  if (!esp_tree_plan_draw(plan, overlay->box_height, BAND, ESP_ROLE_FAINT_BRANCH, error))
+  if ((is_graph && !esp_overlay_plan_arrows(overlay, boxes, error)) ||
+      !esp_tree_plan_draw(plan, overlay->box_height, is_graph ? BAND : BARE_BAND,
+                          is_graph ? ESP_ROLE_FAINT_BRANCH : ESP_ROLE_BRANCH, error))
     return FALSE;
   for (EspInstance instance = 0; instance < graph->count; instance++) {
     EspPoint anchor = boxes[instance].width > 0 ? esp_tree_plan_anchor(plan, plan->place_of[graph->node[instance]])
@@ -152,9 +200,8 @@ gboolean esp_overlay_draw(EspOverlay *overlay, EspShow *show, EspFigure *figure,
     if (!esp_run_spend(show->workspace->run, 64, error))
       return FALSE;
   }
-  for (guint32 i = 0; i < evaluation->order.n; i++)
-    if (boxes[evaluation->order.at[i]].width > 0)
-      draw_badge(overlay, evaluation->order.at[i], boxes[evaluation->order.at[i]], i + 1);
+  if (is_graph)
+    draw_badges(overlay, boxes);
   add_keys(overlay);
   return TRUE;
 }

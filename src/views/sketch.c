@@ -10,7 +10,9 @@ gboolean esp_sketch_draw(EspOverlay *sketch, EspShow *show, EspFigure *figure, c
   const EspTree *tree = esp_tree_new(run, grammar, NULL, derivation, error);
   const EspGraph *graph = tree != NULL ? esp_graph_new(run, tree, error) : NULL;
   const EspEvaluation *evaluation = graph != NULL ? esp_evaluate_nothing(run, graph, error) : NULL;
-  return evaluation != NULL && esp_overlay_draw(sketch, show, figure, evaluation, error);
+  EspLens *lens = esp_arena_new0(figure->arena, EspLens, 1);
+  return evaluation != NULL && esp_lens_open(lens, show, tree, evaluation, error) &&
+         esp_overlay_draw(sketch, show, figure, lens, ESP_OVERLAY_GRAPH, error);
 }
 
 guint32 esp_sketch_arc(const EspOverlay *sketch, guint32 node, const EspInduction *test, EspInduced edge) {

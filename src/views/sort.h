@@ -9,15 +9,18 @@ enum { ESP_ACT_START = ESP_N_SORT_STEPS, ESP_ACT_CYCLE /* the subject is its num
 
 typedef struct {
   EspStep step;
-  guint32 n_computed, n_queued, n_taken, n_rounds; /* so far, this step included */
+  guint32 n_computed, n_queued, n_taken, n_rounds, n_traced; /* so far, this step included */
 } EspAct;
 
 typedef struct {
   const EspEvaluation *evaluation;
-  ESP_VEC(EspAct) acts; /* one per step, from 0 */
-  EspNumbers queue;     /* all that ever joined it */
-  guint32 cycle;        /* the chosen one, or ESP_NONE */
-  EspListing listing;   /* if the evaluator has a plan */
+  EspLens lens;
+  EspNumbers order;     /* of what the lens leaves */
+  ESP_VEC(EspAct) acts; /* one per step, from 0; what happens outside the lens has none */
+  EspAct latest;
+  EspNumbers queue;   /* all that ever joined it */
+  guint32 cycle;      /* the chosen one, or ESP_NONE */
+  EspListing listing; /* if the evaluator has a plan */
 } EspSort;
 
 typedef enum { ESP_MEMORY_STACK, ESP_MEMORY_QUEUE, ESP_MEMORY_PATH, ESP_MEMORY_CALLS } EspMemory;

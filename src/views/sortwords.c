@@ -95,12 +95,27 @@ static const char *word_cycle(EspArena *arena, const EspEvaluation *evaluation, 
                           cycle.n, path->str);
 }
 
+static const char *word_part(EspArena *arena, const EspSort *sort) {
+  ESP_EACH (finding, &sort->evaluation->findings)
+    if (esp_lens_draws(&sort->lens, finding->instance))
+      return esp_arena_printf(arena, _("Finished. The first error in this part: %s"), finding->message);
+  return esp_arena_printf(
+      arena,
+      ngettext("%u instance of this part is computed.", "%u instances of this part are computed.", sort->order.n),
+      sort->order.n);
+}
+
 static const char *word_result(EspArena *arena, const EspSort *sort) {
   const EspEvaluation *evaluation = sort->evaluation;
   const EspGraph *graph = evaluation->graph;
-  guint32 n = evaluation->order.n, n_findings = evaluation->findings.n;
+  guint32 n = evaluation->order.n, n_findings = evaluation->findings.n, goal = sort->lens.goal;
   if (sort->cycle != ESP_NONE)
     return esp_arena_printf(arena, _("No order exists. %s"), word_cycle(arena, evaluation, sort->cycle));
+  if (goal != ESP_NONE)
+    return (evaluation->values[goal].kind != ESP_VALUE_NONE ? esp_word_working : esp_word_lack)(arena, evaluation,
+                                                                                                goal);
+  if (sort->lens.root > 0)
+    return word_part(arena, sort);
   if (n_findings > 0)
     return esp_arena_printf(
         arena, ngettext("Finished, with %u error: %s", "Finished, with %u errors. The first: %s", n_findings),
@@ -155,13 +170,6 @@ static const char *word_round(EspArena *arena, const EspEvaluation *evaluation, 
                           act->n_rounds, act->step.cause);
 }
 
-static gboolean is_edge(const EspGraph *graph, EspInstance needed, EspInstance user) {
-  guint32 i = 0;
-  while (esp_instance_argument(graph, user, i) != ESP_NONE && esp_instance_argument(graph, user, i) != needed)
-    i++;
-  return esp_instance_argument(graph, user, i) != ESP_NONE;
-}
-
 static void word_act(const EspSort *sort, const EspAct *act, gboolean asks, EspArena *arena, EspFrame *frame) {
   EspStep step = act->step;
   const EspEvaluation *evaluation = sort->evaluation;
@@ -179,7 +187,8 @@ static void word_act(const EspSort *sort, const EspAct *act, gboolean asks, EspA
     frame->caption = esp_word_lack(arena, evaluation, step.subject);
   } else if (step.kind == ESP_SORT_SEED || step.kind == ESP_SORT_ROUND) {
     frame->caption = word_round(arena, evaluation, act);
-  } else if (step.kind == ESP_SORT_READY && step.cause != ESP_NONE && !is_edge(graph, step.cause, step.subject)) {
+  } else if (step.kind == ESP_SORT_READY && step.cause != ESP_NONE &&
+             !esp_instance_reads(graph, step.subject, step.cause)) {
     frame->caption = esp_arena_printf(arena, _("%s waits no longer, and joins the queue."),
                                       esp_instance_title(arena, graph, step.subject));
   } else if (step.kind == ESP_SORT_STUCK) {
@@ -275,5 +284,5 @@ void esp_sort_frame(const EspShow *show, guint32 step, EspArena *arena, EspFrame
   if (act->n_computed > ESP_MOST_CHIPS)
     esp_strip_add_gap(arena, order);
   for (guint32 i = MAX(act->n_computed, ESP_MOST_CHIPS) - ESP_MOST_CHIPS; i < act->n_computed; i++)
-    add_instance(arena, order, evaluation->graph, evaluation->order.at[i], ESP_LOOK_NORMAL);
+    add_instance(arena, order, evaluation->graph, sort->order.at[i], ESP_LOOK_NORMAL);
 }

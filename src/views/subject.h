@@ -24,6 +24,7 @@ typedef enum {
   ESP_TAG_WITNESS,
   ESP_TAG_TRIAL,  /* switches off suspect a, or none */
   ESP_TAG_ACTION, /* the show says what it asks for */
+  ESP_TAG_OFFER,  /* see offers.h */
 } EspTagKind;
 
 typedef struct EspShow EspShow;

@@ -1,18 +1,36 @@
 /* The tree view: the parse tree, growing as a leftmost or a rightmost derivation. */
-#include "views/treeplan.h"
+#include "views/offers.h"
+#include "views/overlay.h"
+#include "views/phrase.h"
 
 enum { MOST_NODES = 200000, ROW_HEIGHT = 24, BAND = 30, LONGEST = 16, SIDE = ESP_MOST_CHIPS / 2 };
 enum { LINE_START, LINE_LOOP, LINE_TAKE, LINE_REPLACE, LINE_END };
 
 static const EspChoice derivations[] = {{"leftmost", N_("Leftmost")}, {"rightmost", N_("Rightmost")}, {0}};
 static const EspSwitch derivation_switch = {"derivation", N_("Derivation"), ESP_CHOICES(derivations)};
+/* The dependencies view's switch, but that empty means none. */
+static const EspSwitch names_switch = {"attributes", N_("Attributes on the Nodes"), ESP_SWITCH_TEXT,
+                                       .keeps_steps = TRUE, .hint = N_("none")};
 
 typedef struct {
   const EspTree *tree;
   gboolean leftmost;
   EspNumbers order; /* the node that each step, from 1, expands */
   guint32 *step_of;
+  EspLens lens;
 } Derivation;
+
+/* The tree is worth drawing even if its attributes cannot be had. */
+static gboolean open_lens(EspShow *show, Derivation *derivation, GError **error) {
+  const EspEvaluation *evaluation = NULL;
+  g_autoptr(GError) failure = NULL;
+  if (esp_lens_has_names(show) && (evaluation = esp_workspace_evaluation(show->workspace, &failure)) == NULL)
+    esp_show_notice(show, _("No attributes are drawn. %s."), failure->message);
+  if (!esp_lens_open(&derivation->lens, show, derivation->tree, evaluation, error))
+    return FALSE;
+  esp_offer_buttons(show, &derivation->lens);
+  return TRUE;
+}
 
 static gboolean prepare(EspShow *show, GError **error) {
   const EspTree *tree = esp_show_tree(show, error);
@@ -21,9 +39,11 @@ static gboolean prepare(EspShow *show, GError **error) {
   Derivation *derivation = show->data = esp_arena_new0(show->arena, Derivation, 1);
   *derivation = (Derivation){tree, esp_show_setting(show, &derivation_switch)[0] == 'l',
                              .step_of = esp_arena_new0(show->arena, guint32, tree->nodes.n)};
+  if (!open_lens(show, derivation, error))
+    return FALSE;
 
   EspNumbers pending = {0};
-  esp_vec_push(show->arena, &pending, 0);
+  esp_vec_push(show->arena, &pending, derivation->lens.root);
   while (pending.n > 0) {
     guint32 node = esp_vec_pop(&pending);
     const EspRule *rule = esp_tree_rule(tree, node);
@@ -48,14 +68,35 @@ static gboolean prepare(EspShow *show, GError **error) {
   return esp_run_afford(show->workspace->run, 0, error);
 }
 
+/* Values come once the tree is whole. */
+static gboolean draw_with_values(EspShow *show, const EspLens *lens, EspFigure *figure, EspTreePlan *plan,
+                                 GError **error) {
+  EspOverlay overlay;
+  if (!esp_overlay_draw(&overlay, show, figure, lens, ESP_OVERLAY_VALUES, error))
+    return FALSE;
+  ESP_EACH (finding, &lens->evaluation->findings)
+    esp_figure_cue(figure, overlay.vertices[finding->instance].box, ESP_LOOK_ALERT, 0, ESP_NONE);
+  for (guint32 shape = 0; shape < figure->shapes.n; shape++)
+    if (figure->shapes.at[shape].tag.kind == ESP_TAG_INSTANCE)
+      esp_figure_reveal(figure, shape, show->n_steps);
+  *plan = overlay.plan;
+  return TRUE;
+}
+
 static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **error) {
   const Derivation *derivation = show->data;
-  EspTreePlan plan = esp_tree_plan(show, figure, derivation->tree, MOST_NODES);
-  if (!esp_tree_plan_draw(&plan, ROW_HEIGHT, BAND, ESP_ROLE_BRANCH, error))
+  const EspLens *lens = &derivation->lens;
+  EspTreePlan plan;
+  if (lens->evaluation == NULL)
+    plan = esp_tree_plan_through(show, figure, lens, MOST_NODES);
+  if (lens->evaluation != NULL ? !draw_with_values(show, lens, figure, &plan, error)
+                               : !esp_tree_plan_draw(&plan, ROW_HEIGHT, BAND, ESP_ROLE_BRANCH, error))
     return FALSE;
   for (guint32 place = 0; place < plan.places.n; place++) {
     const EspSpot *spot = &plan.spots.at[place];
-    guint32 born = place > 0 ? derivation->step_of[plan.spots.at[plan.places.at[place].parent].node] : 0;
+    guint32 born = place == 0               ? 0
+                   : spot->node != ESP_NONE ? derivation->step_of[esp_tree_node(plan.tree, spot->node)->parent]
+                                            : derivation->step_of[plan.spots.at[plan.places.at[place].parent].node];
     esp_figure_reveal(figure, spot->label, born);
     esp_figure_reveal(figure, spot->note, born);
     esp_figure_reveal(figure, spot->branch, born);
@@ -85,11 +126,12 @@ static EspStrip side_of_form(const Derivation *derivation, guint32 node, gboolea
   const EspTree *tree = derivation->tree;
   const EspNode *at = esp_tree_node(tree, node);
   EspStrip side = {0};
+  const EspNode *root = esp_tree_node(tree, derivation->lens.root);
   if (left == derivation->leftmost) {
-    for (guint32 i = 0; i <= SIDE && i < (left ? at->first : tree->tokens->list.n - at->end); i++)
+    for (guint32 i = 0; i <= SIDE && i < (left ? at->first - root->first : root->end - at->end); i++)
       esp_vec_push(arena, &side.chips, chip_of_token(arena, tree, left ? at->first - 1 - i : at->end + i));
   } else {
-    for (; at->parent != ESP_NONE && side.chips.n <= SIDE; at = esp_tree_node(tree, at->parent))
+    for (; at != root && side.chips.n <= SIDE; at = esp_tree_node(tree, at->parent))
       for (guint32 i = 1; i <= (left ? at->position - 1 : esp_tree_rule(tree, at->parent)->length - at->position); i++)
         esp_vec_push(arena, &side.chips,
                      chip_of(arena, tree, esp_tree_at(tree, at->parent, left ? at->position - i : at->position + i)));
@@ -118,10 +160,11 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
   const EspTree *tree = derivation->tree;
   EspStrip *form = &frame->strips[0];
   form->title = _("Form");
-  if (step == 0) {
+  EspChip start = chip_of(arena, tree, derivation->lens.root);
+  if (step == 0 || derivation->order.n == 0) {
     frame->line = LINE_START;
-    frame->caption = esp_arena_printf(arena, _("The derivation starts from %s."), chip_of(arena, tree, 0).text);
-    esp_vec_push(arena, &form->chips, chip_of(arena, tree, 0));
+    frame->caption = esp_arena_printf(arena, _("The derivation starts from %s."), start.text);
+    esp_vec_push(arena, &form->chips, start);
     return;
   }
   guint32 n = derivation->order.n, node = derivation->order.at[MIN(step, n) - 1];
@@ -131,9 +174,13 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
   if (step > n) {
     frame->kind = "result";
     frame->line = LINE_END;
-    frame->caption = esp_arena_printf(
-        arena, ngettext("%s derives the program in %u step.", "%s derives the program in %u steps.", n),
-        chip_of(arena, tree, 0).text, n);
+    frame->caption =
+        esp_arena_printf(arena,
+                         derivation->lens.root == 0
+                             ? ngettext("%s derives the program in %u step.", "%s derives the program in %u steps.", n)
+                             : ngettext("%s derives this part of the program in %u step.",
+                                        "%s derives this part of the program in %u steps.", n),
+                         start.text, n);
     return;
   }
   frame->kind = "expand";
@@ -146,6 +193,7 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
                                     esp_show_rule(show, arena, esp_tree_rule(tree, node)));
 }
 
-static const EspSwitch *const switches[] = {&derivation_switch, &esp_empty_switch,   &esp_tree_switch,
+static const EspSwitch *const switches[] = {&derivation_switch, &names_switch,       &esp_subtree_switch,
+                                            &esp_chains_switch, &esp_empty_switch,   &esp_tree_switch,
                                             &esp_fold_switch,   &esp_witness_switch, NULL};
 const EspView esp_tree_view = {"tree", N_("Parse Tree"), switches, ESP_VIEW_REJECTION, prepare, draw, make_frame};

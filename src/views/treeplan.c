@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LONGEST_TOKEN = 16, LONGEST_FOLD = 18, LABEL_HEIGHT = 24, FOLD_WIDTH = 44, NOTE_DROP = 18 };
+enum { LONGEST_TOKEN = 16, LONGEST_FOLD = 18, LONGEST_PRUNED = 26, LABEL_HEIGHT = 24, FOLD_WIDTH = 44, NOTE_DROP = 18 };
 
 const EspTree *esp_show_tree(EspShow *show, GError **error) {
   EspWorkspace *workspace = show->workspace;
@@ -21,34 +21,49 @@ const EspTree *esp_show_tree(EspShow *show, GError **error) {
   return tree;
 }
 
+static EspNodeFate fate_of(const EspTreePlan *plan, guint32 node) {
+  return plan->lens != NULL ? plan->lens->nodes[node] : ESP_NODE_DRAWN;
+}
+
 static void fold_as_asked(EspTreePlan *plan) {
   g_auto(GStrv) numbers = g_strsplit_set(esp_show_setting(plan->show, &esp_fold_switch), ", ", -1);
   guint64 node;
   for (char **number = numbers; *number != NULL; number++)
     if (g_ascii_string_to_unsigned(*number, 10, 0, plan->tree->nodes.n - 1, &node, NULL))
-      plan->folded[node] = esp_tree_rule(plan->tree, node) != NULL;
+      plan->folded[node] = esp_tree_rule(plan->tree, node) != NULL && fate_of(plan, node) != ESP_NODE_SKIPPED;
 }
 
 /* Unfolds breadth first while there is room. */
-static void fold_the_depths(EspTreePlan *plan, guint32 most_nodes) {
+static void fold_the_depths(EspTreePlan *plan, guint32 root, guint32 most_nodes) {
   g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  EspShow *show = plan->show;
   EspNumbers queue = {0};
+  guint32 n_drawn = 1;
   gboolean cut = FALSE;
-  esp_vec_push(scratch, &queue, 0);
+  esp_vec_push(scratch, &queue, root);
   for (guint32 head = 0; head < queue.n; head++) {
     guint32 node = queue.at[head];
     const EspRule *rule = esp_tree_rule(plan->tree, node);
+    plan->folded[node] |= fate_of(plan, node) == ESP_NODE_FOLDED;
     if (rule == NULL || plan->folded[node])
       continue;
-    plan->folded[node] = rule->length > 0 && queue.n + rule->length > most_nodes;
+    plan->folded[node] = rule->length > 0 && n_drawn + rule->length > most_nodes;
     cut |= plan->folded[node];
-    for (guint32 position = 1; position <= rule->length && !plan->folded[node]; position++)
-      esp_vec_push(scratch, &queue, esp_tree_at(plan->tree, node, position));
+    for (guint32 position = 1; position <= rule->length && !plan->folded[node]; position++) {
+      guint32 child = esp_tree_at(plan->tree, node, position);
+      n_drawn += fate_of(plan, child) < ESP_NODE_SKIPPED;
+      if (fate_of(plan, child) != ESP_NODE_ABSENT)
+        esp_vec_push(scratch, &queue, child);
+    }
   }
-  if (cut)
-    plan->show->notice = esp_arena_printf(
-        plan->show->arena, _("The tree has %u nodes. The %u nearest the root are drawn, and the rest are folded."),
-        plan->tree->nodes.n, queue.n);
+  if (!cut)
+    return;
+  const char *before = plan->lens != NULL ? show->notice : NULL;
+  show->notice = esp_arena_printf(
+      show->arena, _("The tree has %u nodes. The %u nearest the root are drawn, and the rest are folded."),
+      esp_tree_node(plan->tree, root)->after - root, n_drawn);
+  if (before != NULL)
+    show->notice = esp_arena_printf(show->arena, "%s %s", before, show->notice);
 }
 
 static void add_spot(EspTreePlan *plan, guint32 node, guint32 parent, const char *text, double label_width,
@@ -67,7 +82,7 @@ static const char *class_of(const EspTreePlan *plan, const EspSpot *spot) {
              : NULL;
 }
 
-static void plan_node(EspTreePlan *plan, guint32 node) {
+static void plan_node(EspTreePlan *plan, guint32 node, guint32 parent) {
   const EspTree *tree = plan->tree;
   const EspNode *at = esp_tree_node(tree, node);
   EspFigure *figure = plan->figure;
@@ -81,13 +96,14 @@ static void plan_node(EspTreePlan *plan, guint32 node) {
   double width = esp_figure_measure(figure, is_token ? ESP_ROLE_TERMINAL : ESP_ROLE_SYMBOL, text).x;
   width = MAX(width, note != NULL ? esp_figure_measure(figure, ESP_ROLE_NOTE, note).x : 0);
   plan->place_of[node] = plan->places.n;
-  add_spot(plan, node, node > 0 ? plan->place_of[at->parent] : ESP_NONE, text, width, width);
+  add_spot(plan, node, parent, text, width, width);
 
   if (plan->folded[node] && tree->tokens != NULL) {
     EspSpan span = esp_tree_span(tree, node);
-    text = span.start < span.end ? esp_shorten(figure->arena, tree->tokens->source->text + span.start,
-                                               span.end - span.start, LONGEST_FOLD)
-                                 : esp_show_empty(plan->show);
+    text = span.start < span.end
+               ? esp_shorten(figure->arena, tree->tokens->source->text + span.start, span.end - span.start,
+                             fate_of(plan, node) == ESP_NODE_FOLDED ? LONGEST_PRUNED : LONGEST_FOLD)
+               : esp_show_empty(plan->show);
     width = esp_figure_measure(figure, ESP_ROLE_VALUE, text).x;
     add_spot(plan, ESP_NONE, plan->place_of[node], text, width, MAX(width, FOLD_WIDTH));
   } else if (at->rule != ESP_NONE && at->after == node + 1) {
@@ -96,32 +112,54 @@ static void plan_node(EspTreePlan *plan, guint32 node) {
   }
 }
 
-EspTreePlan esp_tree_plan(EspShow *show, EspFigure *figure, const EspTree *tree, guint32 most_nodes) {
+static EspTreePlan make_plan(EspShow *show, EspFigure *figure, const EspTree *tree, const EspLens *lens,
+                             guint32 most_nodes) {
   EspTreePlan plan = {show,
                       figure,
                       tree,
                       .place_of = esp_arena_nones(figure->arena, tree->nodes.n),
                       .folded = esp_arena_new0(figure->arena, guint8, tree->nodes.n),
-                      .foreign = tree->tokens != NULL && tree != esp_results(show->workspace).tree};
+                      .foreign = tree->tokens != NULL && tree != esp_results(show->workspace).tree,
+                      .lens = lens};
+  guint32 root = lens != NULL ? lens->root : 0;
+  g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  guint32 *hook = esp_arena_new0(scratch, guint32, tree->nodes.n); /* the place that a node's children hang from */
   if (!plan.foreign)
     fold_as_asked(&plan);
-  fold_the_depths(&plan, most_nodes);
-  for (guint32 node = 0; node < tree->nodes.n; node = plan.folded[node] ? esp_tree_node(tree, node)->after : node + 1)
-    plan_node(&plan, node);
+  fold_the_depths(&plan, root, most_nodes);
+  for (guint32 node = root; node < esp_tree_node(tree, root)->after;) {
+    const EspNode *at = esp_tree_node(tree, node);
+    gboolean absent = fate_of(&plan, node) == ESP_NODE_ABSENT;
+    hook[node] = node > root ? hook[at->parent] : ESP_NONE;
+    if (!absent && (fate_of(&plan, node) != ESP_NODE_SKIPPED || plan.folded[node])) {
+      plan_node(&plan, node, hook[node]);
+      hook[node] = plan.place_of[node];
+    }
+    node = absent || plan.folded[node] ? at->after : node + 1;
+  }
   return plan;
 }
 
+EspTreePlan esp_tree_plan(EspShow *show, EspFigure *figure, const EspTree *tree, guint32 most_nodes) {
+  return make_plan(show, figure, tree, NULL, most_nodes);
+}
+
+EspTreePlan esp_tree_plan_through(EspShow *show, EspFigure *figure, const EspLens *lens, guint32 most_nodes) {
+  return make_plan(show, figure, lens->tree, lens, most_nodes);
+}
+
 /* A band that long branches cross is made higher, so that they do not lie flat. */
-static void place_rows(EspTreePlan *plan, double band) {
+double *esp_place_rows(EspArena *arena, const EspPlacing *places, double row_height, double band) {
   guint32 height = 0;
-  ESP_EACH (place, &plan->places)
+  ESP_EACH (place, places)
     height = MAX(height, place->depth);
-  double *y = plan->row_y = esp_arena_new0(plan->figure->arena, double, height + 1);
-  ESP_EACH (place, &plan->places)
+  double *y = esp_arena_new0(arena, double, height + 1);
+  ESP_EACH (place, places)
     if (place->depth > 0)
-      y[place->depth] = MAX(y[place->depth], fabs(place->x - plan->places.at[place->parent].x));
+      y[place->depth] = MAX(y[place->depth], fabs(place->x - places->at[place->parent].x));
   for (guint32 depth = 1; depth <= height; depth++)
-    y[depth] = y[depth - 1] + plan->row_height + round(CLAMP(y[depth] / 5, band, 3 * band));
+    y[depth] = y[depth - 1] + row_height + round(CLAMP(y[depth] / 5, band, 3 * band));
+  return y;
 }
 
 static EspTag tag_of(const EspTreePlan *plan, guint32 node) {
@@ -138,12 +176,17 @@ static void draw_branch(EspTreePlan *plan, guint32 place, EspRole role) {
   from.y += (steep ? LABEL_HEIGHT : plan->row_height) / 2;
   to.y -= (steep ? LABEL_HEIGHT : plan->row_height) / 2;
   guint32 above = plan->spots.at[parent].node;
-  if (plan->folded[above])
+  if (plan->folded[above]) {
     spot->branch = esp_figure_add_box(plan->figure, ESP_ROLE_FOLD,
                                       (EspRect){to.x - FOLD_WIDTH / 2.0, from.y, FOLD_WIDTH, to.y - from.y}, NULL,
                                       tag_of(plan, above));
-  else
+  } else if (spot->node == ESP_NONE || esp_tree_node(plan->tree, spot->node)->parent == above) {
     spot->branch = esp_figure_add_line(plan->figure, role, from, to, (EspTag){0});
+  } else {
+    spot->branch = esp_figure_add_line(plan->figure, ESP_ROLE_BRANCH, from, to, (EspTag){0});
+    esp_figure_cue(plan->figure, spot->branch, ESP_LOOK_GHOST, 0, ESP_NONE);
+    esp_figure_add_key(plan->figure, ESP_ROLE_BRANCH, ESP_LOOK_GHOST, _("nodes left out"));
+  }
 }
 
 static void draw_label(EspTreePlan *plan, guint32 place) {
@@ -171,7 +214,7 @@ gboolean esp_tree_plan_draw(EspTreePlan *plan, double row_height, double band, E
   if (!esp_layout_tree(run, plan->show->engine, &plan->places, &plan->figure->by_graphviz, error))
     return FALSE;
   plan->row_height = row_height;
-  place_rows(plan, band);
+  plan->row_y = esp_place_rows(plan->figure->arena, &plan->places, row_height, band);
   for (guint32 place = 1; place < plan->places.n; place++)
     draw_branch(plan, place, branch);
   for (guint32 place = 0; place < plan->places.n; place++) {

@@ -2,11 +2,26 @@
 
 #include "base/table.h"
 #include "figure/typesetter.h"
+#include "views/offers.h"
+#include "views/values.h"
 
-const EspView *const esp_views[] = {&esp_tokens_view, &esp_tree_view,   &esp_dependencies_view, &esp_circularity_view,
-                                    &esp_visits_view, &esp_forest_view, &esp_earley_view,       &esp_cnf_view,
-                                    &esp_cyk_view,    &esp_unger_view,  &esp_valiant_view,      &esp_grammar_view,
-                                    &esp_ll_view,     &esp_lr_view,     &esp_gss_view,          NULL};
+const EspView *const esp_views[] = {&esp_grammar_view,
+                                    &esp_tokens_view,
+                                    &esp_tree_view,
+                                    &esp_forest_view,
+                                    &esp_dependencies_view,
+                                    &esp_values_view,
+                                    &esp_circularity_view,
+                                    &esp_visits_view,
+                                    &esp_earley_view,
+                                    &esp_cnf_view,
+                                    &esp_cyk_view,
+                                    &esp_unger_view,
+                                    &esp_valiant_view,
+                                    &esp_ll_view,
+                                    &esp_lr_view,
+                                    &esp_gss_view,
+                                    NULL};
 
 static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};
 
@@ -80,6 +95,8 @@ gboolean esp_show_needs_equations(const EspGrammar *grammar, GError **error) {
 }
 
 EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag link) {
+  if (link.kind == ESP_TAG_OFFER)
+    return esp_offer_request(arena, results, link);
   if (link.kind == ESP_TAG_ACTION)
     return results->show->view->act(results->show, link, arena);
   const EspWitness *witness = results->verdict != NULL ? results->verdict->witness : NULL;

@@ -28,6 +28,7 @@ typedef struct {
   void (*apply)(EspOptions *options, const char *value); /* if it sets an option of the workspace */
   gboolean prominent;                                    /* the window keeps it in sight, as it does a view's first */
   gboolean outlives_tree; /* it is about the forest, so the choice of another tree leaves it */
+  const char *hint;       /* what an empty text shows */
 } EspSwitch;
 
 #define ESP_CHOICES(table) ESP_SWITCH_CHOICE, (table), sizeof(table)[0]
@@ -68,13 +69,15 @@ typedef struct {
   guint64 page, n_pages;
 } EspPager;
 
-typedef enum { ESP_ROW_TITLE, ESP_ROW_HEADING, ESP_ROW_TEXT, ESP_ROW_CODE } EspRowKind;
+/* Rows of the last two kinds run on in one paragraph. */
+typedef enum { ESP_ROW_TITLE, ESP_ROW_HEADING, ESP_ROW_TEXT, ESP_ROW_CODE, ESP_ROW_NAME, ESP_ROW_OFFER } EspRowKind;
 
 typedef struct {
   EspRowKind kind;
   const char *text;
   const char *detail; /* a second column, or NULL */
   EspTag link;        /* where a click leads */
+  gboolean struck;
 } EspRow;
 typedef ESP_VEC(EspRow) EspRows;
 #define esp_add_row(arena, rows, ...) esp_vec_push((arena), (rows), (EspRow){__VA_ARGS__})
@@ -117,7 +120,9 @@ typedef struct {
   EspTag selection;
   const char *grammar; /* to open as a new one */
   gboolean keeps_step;
-  guint32 step; /* otherwise; 0 for the last */
+  guint32 step;                  /* otherwise; 0 for the last */
+  const EspSwitch *const *drops; /* switches to unset first, up to a NULL */
+  const char *pin;               /* the attribute for the inspector to keep to, or "" */
 } EspRequest;
 
 enum {

@@ -3,7 +3,7 @@
 #include "expr/format.h"
 #include "views/subject.h"
 
-enum { LONGEST_PART = 110, LONGEST_OPERAND = 20, LONGEST_RESULT = 48 };
+enum { LONGEST_PART = 110, LONGEST_OPERAND = 20, LONGEST_RESULT = 48, LONGEST_FILLED = 60 };
 
 /* The text of a span of an equation, with each input's mention replaced. */
 static const char *substitute(EspArena *arena, const EspGrammar *grammar, const EspEquation *equation, EspSpan span,
@@ -65,7 +65,8 @@ const char *esp_word_working(EspArena *arena, const EspEvaluation *evaluation, E
     values[i] = esp_value_brief(arena, evaluation->values[esp_instance_argument(evaluation->graph, instance, i)],
                                 LONGEST_OPERAND);
   const char *filled = substitute(arena, grammar, equation, equation->code->span, values);
-  gboolean is_result = g_str_equal(filled, result) || (equation->reads.n == 1 && g_str_equal(filled, values[0]));
+  gboolean is_result = g_str_equal(filled, result) || (equation->reads.n == 1 && g_str_equal(filled, values[0])) ||
+                       g_utf8_strlen(filled, -1) > LONGEST_FILLED;
   if (equation->reads.n == 0)
     return is_result ? stated : esp_arena_printf(arena, "%s = %s", stated, result);
   return is_result ? esp_arena_printf(arena, "%s = %s", stated, result)
