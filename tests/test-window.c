@@ -1,6 +1,8 @@
 /* The real window, driven by keys and clicks as a user would. */
 #include "driver.h"
 
+#include "views/tableau.h"
+
 #include "figure/probe.h"
 #include "views/offers.h"
 #include "views/values.h"
@@ -133,6 +135,36 @@ static void test_paging(Desk *desk, const void *unused) {
   g_assert_nonnull(esp_find_widget(desk->window->canvas, "label", "tree 2 of 2"));
 }
 
+static void click_label(void *within, const char *text) {
+  esp_await(esp_find_widget(within, "label", text) != NULL &&
+            gtk_widget_get_mapped(esp_find_widget(within, "label", text)));
+  esp_user_clicks(esp_find_widget(within, "label", text), (EspPoint){12, 14});
+}
+
+static void test_choosing_at_a_conflict(Desk *desk, const void *unused) {
+  g_signal_emit_by_name(esp_find_widget(desk->window, "example", "dangling-else.ag"), "clicked");
+  esp_await(esp_desk_says(desk, "has two trees that part there"));
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_ACTION, ESP_TABLEAU_TRY}, ESP_ROLE_LINK);
+  esp_await(esp_desk_says(desk, "Choose one"));
+  g_assert_true(holds(desk, ESP_SOURCE_PROGRAM, "if a then if a then a else a"));
+  click_label(desk->window->canvas, "shift");
+  esp_await(esp_desk_says(desk, "You chose to shift"));
+  esp_user("key Escape End");
+  esp_await(esp_desk_says(desk, "Accepted"));
+}
+
+static void test_picking_a_tree(Desk *desk, const void *unused) {
+  g_signal_emit_by_name(esp_find_widget(desk->window, "example", "ambiguous.ag"), "clicked");
+  esp_await(esp_desk_says(desk, "2 trees"));
+  const EspShape *second = desk->model->figure->shapes.at;
+  while (second->role != ESP_ROLE_CELL || !g_str_equal(second->text, "2"))
+    second++;
+  esp_user_clicks_subject(desk, second->tag, ESP_ROLE_CELL);
+  esp_await(esp_find_widget(desk->window->canvas, "label", "tree 2 of 2") != NULL);
+  esp_user("key alt+3");
+  esp_await(esp_desk_says(desk, "E.val = 6"));
+}
+
 static void test_half_a_grammar(Desk *desk, const void *unused) {
   open_example(desk, "calculator.ag");
   const EspFigure *good = desk->model->figure;
@@ -140,12 +172,6 @@ static void test_half_a_grammar(Desk *desk, const void *unused) {
   esp_await(!desk->model->edited && desk->model->latest->error != NULL);
   g_assert_true(desk->model->figure == good);
   g_assert_nonnull(esp_find_widget(desk->window->details, "label", "Problems (1)"));
-}
-
-static void click_label(void *within, const char *text) {
-  esp_await(esp_find_widget(within, "label", text) != NULL &&
-            gtk_widget_get_mapped(esp_find_widget(within, "label", text)));
-  esp_user_clicks(esp_find_widget(within, "label", text), (EspPoint){12, 14});
 }
 
 /* The first label that has these words among its links. */
@@ -360,6 +386,8 @@ int main(int argc, char **argv) {
   g_test_add("/window/debugging", Desk, NULL, esp_desk_open, test_debugging, esp_desk_close);
   g_test_add("/window/selection", Desk, NULL, esp_desk_open, test_selection, esp_desk_close);
   g_test_add("/window/paging", Desk, NULL, esp_desk_open, test_paging, esp_desk_close);
+  g_test_add("/window/choosing-at-a-conflict", Desk, NULL, esp_desk_open, test_choosing_at_a_conflict, esp_desk_close);
+  g_test_add("/window/picking-a-tree", Desk, NULL, esp_desk_open, test_picking_a_tree, esp_desk_close);
   g_test_add("/window/half-a-grammar", Desk, NULL, esp_desk_open, test_half_a_grammar, esp_desk_close);
   g_test_add("/window/from-check-to-declaration", Desk, NULL, esp_desk_open, test_from_check_to_declaration,
              esp_desk_close);

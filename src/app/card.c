@@ -19,6 +19,12 @@ char *esp_example_text(const char *name) {
   return bytes != NULL ? g_strdup(g_bytes_get_data(bytes, NULL)) : NULL;
 }
 
+GHashTable *esp_example_view(const char *text, const EspView **view) {
+  g_auto(GStrv) words = g_strsplit(text, " ", -1);
+  *view = esp_view_find(words[0], NULL);
+  return *view != NULL && words[0] != NULL ? esp_view_read_settings(*view, words + 1, NULL) : NULL;
+}
+
 static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, void *data) {
   const EspCard *self = data;
   EspShow *show = self->outcome != NULL ? self->outcome->show : NULL;
@@ -49,9 +55,10 @@ static void esp_card_map(GtkWidget *widget) {
   if (self->asked)
     return;
   self->asked = TRUE;
+  const EspView *view;
+  g_autoptr(GHashTable) settings = esp_example_view(self->properties[PROP_VIEW], &view);
   esp_outcome_compute(esp_outcome_new(esp_example_text(self->properties[PROP_EXAMPLE]),
-                                      g_strdup(self->properties[PROP_PROGRAM]),
-                                      esp_view_find(self->properties[PROP_VIEW], NULL), NULL),
+                                      g_strdup(self->properties[PROP_PROGRAM]), view, settings),
                       self, NULL, on_computed);
 }
 

@@ -8,3 +8,5 @@ G_DECLARE_FINAL_TYPE(EspCard, esp_card, ESP, CARD, GtkButton)
 
 /* The text of one of the built-in examples, by its file name; NULL if there is none. */
 char *esp_example_text(const char *name);
+/* From a view's name and then its settings, parted by spaces. Returns those, or NULL. */
+GHashTable *esp_example_view(const char *text, const EspView **view);

@@ -92,11 +92,14 @@ static gboolean begin_text(EspWindow *self, const char *name, const char *text, 
 }
 
 static void on_example(GSimpleAction *action, GVariant *target, void *data) {
-  const char *name, *view;
-  g_variant_get(target, "(&s&s)", &name, &view);
+  const char *name, *words;
+  const EspView *view;
+  g_variant_get(target, "(&s&s)", &name, &words);
+  g_autoptr(GHashTable) settings = esp_example_view(words, &view);
   g_autofree char *text = esp_example_text(name);
-  if (text != NULL)
-    begin_text(data, name, text, esp_view_find(view, NULL), again(action, target));
+  if (text != NULL && begin_text(data, name, text, view, again(action, target)) && settings != NULL &&
+      g_hash_table_size(settings) > 0)
+    esp_model_preset(ESP_WINDOW(data)->model, settings);
 }
 
 static void on_new(GSimpleAction *action, GVariant *target, void *data) {

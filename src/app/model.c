@@ -199,6 +199,8 @@ void esp_model_set_switch(EspModel *self, const EspSwitch *option, const char *v
   self->wanted_step = midway && option->keeps_steps ? self->step : ESP_NONE;
   if (option == &esp_tree_switch)
     forget_numbers(self, TRUE);
+  for (const EspSwitch *const *other = option->resets; other != NULL && *other != NULL; other++)
+    g_hash_table_remove(self->settings, (*other)->id);
   if (option->kind == ESP_SWITCH_CHOICE)
     remember(self, option, value);
   g_hash_table_insert(self->settings, (char *)option->id, g_strdup(value));

@@ -8,7 +8,7 @@ struct _EspSwitches {
   AdwBin parent_instance;
   GtkDropDown *views;
   GtkStringList *titles;
-  AdwBin *first; /* the view's main switch stands in the open, and the rest are in a popover */
+  GtkBox *first; /* the view's main switches stand in the open, and the rest are in a popover */
   GtkMenuButton *more;
   GtkGrid *rest;
   GtkFlowBox *names; /* buttons that add to the text of the attributes switch, if the view has that */
@@ -32,7 +32,7 @@ static void on_chosen(EspSwitches *self, GParamSpec *spec, GtkDropDown *list) {
   if (self->following)
     return;
   esp_model_set_switch(self->model, option, esp_switch_choice(option, gtk_drop_down_get_selected(list))->id);
-  if (adw_bin_get_child(self->first) == GTK_WIDGET(list))
+  if (gtk_widget_get_parent(GTK_WIDGET(list)) == GTK_WIDGET(self->first))
     gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-canvas", NULL);
 }
 
@@ -62,7 +62,7 @@ static GtkWidget *new_control(EspSwitches *self, const EspSwitch *option) {
 
 /* Links set switches too. */
 static void follow_model(EspSwitches *self, GtkWidget *control) {
-  const EspSwitch *option = control != NULL ? g_object_get_data(G_OBJECT(control), "switch") : NULL;
+  const EspSwitch *option = g_object_get_data(G_OBJECT(control), "switch");
   if (option == NULL)
     return;
   const char *value = esp_model_get_switch(self->model, option);
@@ -122,7 +122,7 @@ static void show_names(EspSwitches *self) {
 
 static void add_controls(EspSwitches *self, const EspView *view) {
   int row = 0;
-  adw_bin_set_child(self->first, NULL);
+  esp_empty_box(self->first);
   self->names = NULL;
   while (gtk_widget_get_first_child(GTK_WIDGET(self->rest)) != NULL)
     gtk_grid_remove_row(self->rest, 0);
@@ -130,8 +130,9 @@ static void add_controls(EspSwitches *self, const EspView *view) {
     if ((*option)->kind != ESP_SWITCH_CHOICE && (*option)->kind != ESP_SWITCH_TEXT)
       continue;
     GtkWidget *control = new_control(self, *option);
-    if (option == view->switches && (*option)->kind == ESP_SWITCH_CHOICE) {
-      adw_bin_set_child(self->first, control);
+    if ((*option)->prominent ||
+        (option == view->switches && (*option)->kind == ESP_SWITCH_CHOICE && *option != &esp_empty_switch)) {
+      gtk_box_append(self->first, control);
       continue;
     }
     gtk_grid_attach(self->rest, g_object_new(GTK_TYPE_LABEL, "label", _((*option)->title), "xalign", 0.0, NULL), 0, row,
@@ -160,10 +161,10 @@ static void on_computed(EspSwitches *self) {
   if (is_new)
     add_controls(self, view);
   self->following = TRUE;
-  follow_model(self, adw_bin_get_child(self->first));
-  for (GtkWidget *control = gtk_widget_get_first_child(GTK_WIDGET(self->rest)); control != NULL;
-       control = gtk_widget_get_next_sibling(control))
-    follow_model(self, control);
+  for (int open = FALSE; open <= TRUE; open++)
+    for (GtkWidget *control = gtk_widget_get_first_child(open ? GTK_WIDGET(self->first) : GTK_WIDGET(self->rest));
+         control != NULL; control = gtk_widget_get_next_sibling(control))
+      follow_model(self, control);
   if (self->names != NULL)
     show_names(self);
   self->following = FALSE;

@@ -31,7 +31,10 @@ static EspShow *open_show(EspJob *job, GError **error) {
 
 static void note_omissions(EspJob *job, const EspShow *show) {
   if (show->notice != NULL)
-    esp_note(job->workspace->run, ((EspSpan){ESP_SOURCE_PROGRAM, 0, 0}), "%s", show->notice);
+    esp_note(job->workspace->run,
+             ((EspSpan){job->workspace->sources[ESP_SOURCE_PROGRAM] != NULL ? ESP_SOURCE_PROGRAM : ESP_SOURCE_GRAMMAR,
+                        0, 0}),
+             "%s", show->notice);
 }
 
 gboolean esp_command_steps(EspJob *job, GError **error) {

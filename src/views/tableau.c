@@ -17,12 +17,15 @@ static const EspTablePart lr_parts[] = {PART("parse", N_("Parse"), replay),
                                         {0}};
 static const EspChoice kinds[] = {{"lalr", "LALR(1)"}, {"lr0", "LR(0)"}, {"slr", "SLR(1)"}, {"lr1", "LR(1)"}, {0}};
 
+static const EspSwitch *const places[] = {&esp_choices_switch, &esp_state_switch, &esp_page_switch, NULL};
 static const EspSwitch ll_part_switch = {"part", N_("Part"), ESP_CHOICES(ll_parts)};
-static const EspSwitch lr_part_switch = {"part", N_("Part"), ESP_CHOICES(lr_parts)};
-const EspSwitch esp_kind_switch = {"kind", N_("Kind of Table"), ESP_CHOICES(kinds), .prominent = TRUE};
+static const EspSwitch lr_part_switch = {"part", N_("Part"), ESP_CHOICES(lr_parts), .resets = places + 2};
+const EspSwitch esp_kind_switch = {"kind", N_("Kind of Table"), ESP_CHOICES(kinds), .prominent = TRUE,
+                                   .resets = places};
 const EspSwitch esp_choices_switch = {"choices", N_("Choices"), ESP_SWITCH_NUMBERS};
 const EspSwitch esp_state_switch = {"state", N_("State"), ESP_SWITCH_NUMBERS};
-const EspSwitch esp_find_switch = {"find", N_("Find a State by Its Number or Items"), ESP_SWITCH_TEXT};
+const EspSwitch esp_find_switch = {"find", N_("Find in the Automaton"), ESP_SWITCH_TEXT,
+                                   .hint = N_("12, or E -> E + . T"), .resets = places + 1};
 const EspSwitch esp_page_switch = {"page", N_("Page"), ESP_SWITCH_PAGE};
 
 static gboolean report_conflicts(EspShow *show, EspTableau *tableau, GError **error) {
@@ -56,7 +59,9 @@ static gboolean prepare(EspShow *show, GError **error) {
   if ((tableau->table = esp_workspace_table(show->workspace, kind, error)) == NULL ||
       !report_conflicts(show, tableau, error))
     return FALSE;
-  tableau->part = &(predictive ? ll_parts : lr_parts)[MAX(part, !esp_show_has_program(show))];
+  if (part == 0 && !esp_show_has_program(show))
+    part = 1;
+  tableau->part = &(predictive ? ll_parts : lr_parts)[part];
   if (predictive && tableau->table->grammar->has_precedence)
     esp_show_notice(show, _("This view ignores precedence, and works on the rules as written."));
   return tableau->part->prepare(show, error);

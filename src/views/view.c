@@ -5,22 +5,22 @@
 #include "views/offers.h"
 #include "views/values.h"
 
-const EspView *const esp_views[] = {&esp_grammar_view,
-                                    &esp_tokens_view,
+const EspView *const esp_views[] = {&esp_tokens_view,
                                     &esp_tree_view,
-                                    &esp_forest_view,
                                     &esp_dependencies_view,
-                                    &esp_values_view,
                                     &esp_circularity_view,
                                     &esp_visits_view,
+                                    &esp_values_view,
+                                    &esp_forest_view,
+                                    &esp_grammar_view,
+                                    &esp_ll_view,
+                                    &esp_lr_view,
+                                    &esp_gss_view,
                                     &esp_earley_view,
                                     &esp_cnf_view,
                                     &esp_cyk_view,
                                     &esp_unger_view,
                                     &esp_valiant_view,
-                                    &esp_ll_view,
-                                    &esp_lr_view,
-                                    &esp_gss_view,
                                     NULL};
 
 static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};

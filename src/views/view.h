@@ -19,7 +19,8 @@ typedef enum {
   ESP_SWITCH_FLAG,    /* yes or no */
 } EspSwitchKind;
 
-typedef struct {
+typedef struct EspSwitch EspSwitch;
+struct EspSwitch {
   const char *id, *title;
   EspSwitchKind kind;
   const void *choices; /* a table whose rows start like an EspChoice */
@@ -27,9 +28,10 @@ typedef struct {
   gboolean keeps_steps;                                  /* it changes only how they are drawn */
   void (*apply)(EspOptions *options, const char *value); /* if it sets an option of the workspace */
   gboolean prominent;                                    /* the window keeps it in sight, as it does a view's first */
-  gboolean outlives_tree; /* it is about the forest, so the choice of another tree leaves it */
-  const char *hint;       /* what an empty text shows */
-} EspSwitch;
+  gboolean outlives_tree;         /* it is about the forest, so the choice of another tree leaves it */
+  const char *hint;               /* what an empty text shows */
+  const EspSwitch *const *resets; /* those that the window unsets when this one changes, up to a NULL; or NULL */
+};
 
 #define ESP_CHOICES(table) ESP_SWITCH_CHOICE, (table), sizeof(table)[0]
 
