@@ -1,7 +1,7 @@
 # Data flows down this file. Each folder sees only the libraries that it needs, so a stray include fails to compile.
 base_sources = files(
-  'base/arena.c', 'base/base.c', 'base/heap.c', 'base/index.c', 'base/install.c', 'base/interner.c', 'base/quest.c',
-  'base/relation.c', 'base/run.c', 'base/source.c', 'base/table.c', 'base/text.c',
+  'base/arena.c', 'base/base.c', 'base/crew.c', 'base/heap.c', 'base/index.c', 'base/install.c', 'base/interner.c',
+  'base/quest.c', 'base/relation.c', 'base/run.c', 'base/source.c', 'base/table.c', 'base/text.c',
 )
 expr_sources = files(
   'expr/builtins.c', 'expr/compiler.c', 'expr/format.c', 'expr/lexer.c', 'expr/link.c', 'expr/machine.c', 'expr/map.c',
@@ -15,11 +15,11 @@ grammar_sources = files(
   'grammar/words.c', 'grammar/writer.c',
 )
 parse_sources = files(
-  'parse/atlas.c', 'parse/automaton.c', 'parse/census.c', 'parse/choice.c', 'parse/conflict.c', 'parse/cyk.c',
-  'parse/drive.c', 'parse/earley.c', 'parse/example.c', 'parse/glr.c', 'parse/lalr.c', 'parse/leo.c',
-  'parse/normaltree.c', 'parse/parser.c', 'parse/prophets.c', 'parse/rebuild.c', 'parse/reducer.c', 'parse/rejection.c',
-  'parse/rivals.c', 'parse/stretches.c', 'parse/table.c', 'parse/tree.c', 'parse/unger.c', 'parse/unrank.c',
-  'parse/valiant.c',
+  'parse/agents.c', 'parse/atlas.c', 'parse/automaton.c', 'parse/census.c', 'parse/choice.c', 'parse/conflict.c',
+  'parse/cyk.c', 'parse/dealer.c', 'parse/drive.c', 'parse/earley.c', 'parse/example.c', 'parse/fischer.c',
+  'parse/glr.c', 'parse/lalr.c', 'parse/leo.c', 'parse/normaltree.c', 'parse/parser.c', 'parse/pieces.c',
+  'parse/prophets.c', 'parse/rebuild.c', 'parse/reducer.c', 'parse/rejection.c', 'parse/rivals.c', 'parse/splice.c',
+  'parse/stretches.c', 'parse/table.c', 'parse/tree.c', 'parse/unger.c', 'parse/unrank.c', 'parse/valiant.c',
 )
 attr_sources = files(
   'attr/alarm.c', 'attr/classes.c', 'attr/demand.c', 'attr/descent.c', 'attr/dfs.c', 'attr/evaluation.c',
@@ -59,7 +59,7 @@ cli_sources = files(
 
 base_dep = declare_dependency(
   include_directories: '.',
-  dependencies: [dependency('gio-2.0', version: '>= 2.74', include_type: 'system'), cc.find_library('m')],
+  dependencies: [dependency('gio-2.0', version: '>= 2.74', include_type: 'system'), cc.find_library('m'), dependency('threads')],
 )
 base_dep = declare_dependency(dependencies: base_dep, link_with: static_library('base', base_sources, dependencies: base_dep))
 

@@ -18,7 +18,7 @@ foreach name : ['espalier-layout', 'data']
 endforeach
 
 foreach name : [
-  'corpus', 'parsers', 'general', 'tables', 'evaluators', 'circularity', 'views', 'reading', 'general-views', 'table-views',
+  'corpus', 'parsers', 'general', 'tables', 'parallel', 'evaluators', 'circularity', 'views', 'reading', 'general-views', 'table-views',
 ]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, views_dep])
   test(name, program, args: '--keep-going', kwargs: test_options)

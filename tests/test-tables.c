@@ -119,8 +119,7 @@ static void test_lalr_is_merged_lr1(void) {
     guint32 *core = esp_arena_new0(workspace->run->arena, guint32, lr1->n_rows);
     EspBits *merged = esp_arena_new0(workspace->run->arena, EspBits, lalr->reductions.n);
     ESP_EACH (transition, &lr1->transitions)
-      core[transition->to] =
-          esp_action_number(esp_table_actions(lalr, core[transition->from], transition->symbol).at[0]);
+      core[transition->to] = esp_table_follow(lalr, core[transition->from], transition->symbol);
     for (guint32 state = 0; state < lr1->n_rows; state++)
       ESP_EACH_OF_STATE(reduction, lr1, reductions, state)
     merged[lalr->states.at[core[state]].reductions + (reduction - lr1->reductions.at) -

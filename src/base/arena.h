@@ -49,6 +49,13 @@ void *esp_vec_grow(EspArena *arena, void *data, guint32 *room, gsize element_siz
       (vec)->at = esp_vec_grow((arena), (vec)->at, &(vec)->room, sizeof pushed_);                                      \
     (vec)->at[(vec)->n++] = pushed_;                                                                                   \
   } while (0)
+/* New elements are not set. */
+#define esp_vec_resize(arena, vec, count)                                                                              \
+  do {                                                                                                                 \
+    while ((vec)->room < (count))                                                                                      \
+      (vec)->at = esp_vec_grow((arena), (vec)->at, &(vec)->room, sizeof *(vec)->at);                                   \
+    (vec)->n = (count);                                                                                                \
+  } while (0)
 #define esp_vec_pop(vec) ((vec)->at[--(vec)->n])
 #define esp_vec_last(vec) ((vec)->at[(vec)->n - 1])
 /* A stable sort. The comparison takes two element pointers and the data. */

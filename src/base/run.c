@@ -29,7 +29,10 @@ gboolean esp_run_afford(EspRun *run, guint64 n_bytes, GError **error) {
   run->credit = 0; /* so that a failure sticks */
   if (g_cancellable_is_cancelled(run->cancellable))
     return esp_fail(error, ESP_ERROR_CANCELLED, _("Stopped"));
-  if (n_bytes > most || run->n_bytes > most - n_bytes)
+  gsize held =
+      run->pool != NULL ? __atomic_add_fetch(run->pool, run->n_bytes - run->n_pooled, __ATOMIC_RELAXED) : run->n_bytes;
+  run->n_pooled = run->n_bytes;
+  if (n_bytes > most || held > most - n_bytes)
     return esp_fail(error, ESP_ERROR_BUDGET, _("This needs more than the memory budget of %u MB"),
                     run->budget.megabytes);
   if (g_get_monotonic_time() > run->deadline)

@@ -45,6 +45,8 @@ typedef struct {
   gint64 deadline;
   gsize n_bytes;
   gint64 credit; /* the work left until the next look at the clock */
+  gsize *pool,
+      n_pooled; /* the bytes of all the runs that share the budget, or NULL; and how many of those are its own */
 } EspRun;
 
 EspRun *esp_run_new(EspBudget budget, GCancellable *cancellable);

@@ -47,6 +47,8 @@ static void add_flags(GOptionContext *context, guint wanted, EspArguments *to) {
   } flags[] = {
       {PROGRAM, {"text", 0, 0, text, &to->text, N_("Take this text as the program"), N_("TEXT")}},
       {PARSER, {"parser", 0, 0, text, &to->parser, N_("The parser (default: auto)"), N_("NAME")}},
+      {PARSER, {"threads", 0, 0, text, &to->threads, N_("For a parallel parser (default: one per processor)"), "N"}},
+      {PARSER, {"agents", 0, 0, text, &to->agents, N_("What the parser “agents” has one for"), "position|rule"}},
       {PARSE, {"trees", 0, 0, text, &to->trees, N_("Show the first N trees"), "N"}},
       {PARSE, {"chart", 0, 0, flag, &to->chart, N_("Show the parser’s chart")}},
       {PARSE, {"recognize", 0, 0, flag, &to->recognize, N_("Only say yes or no, and build no trees")}},
@@ -75,9 +77,9 @@ static void add_flags(GOptionContext *context, guint wanted, EspArguments *to) {
 }
 
 static void clear_arguments(EspArguments *from) {
-  char *texts[] = {from->text,      from->encoding, from->seconds, from->megabytes, from->parser,
-                   from->evaluator, from->trees,    from->tree,    from->view,      from->output,
-                   from->step,      from->theme,    from->layout,  from->to,        from->kind};
+  char *texts[] = {from->text,   from->encoding, from->seconds, from->megabytes, from->parser, from->evaluator,
+                   from->trees,  from->tree,     from->view,    from->output,    from->step,   from->theme,
+                   from->layout, from->to,       from->kind,    from->threads,   from->agents};
   for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(from->files);

@@ -98,6 +98,8 @@ gboolean esp_cyk_by_rows(EspCyk *cyk, GError **error) {
           work += table->n_words - word;
         }
       }
+    cyk->run->n_steps +=
+        (guint64)(table->n - first) * (table->n - first - 1) / 2; /* the splits that those rows stand for */
     if (!esp_run_spend(cyk->run, work, error))
       return FALSE;
   }

@@ -1,21 +1,7 @@
 /* The predictive parser and the shift-reduce parser (Aho et al., sections 4.4.4 and 4.6.3). Both are linear. */
 #include "parse/drive.h"
 
-#include "base/relation.h"
-
-typedef struct {
-  EspRun *run;
-  EspArena *scratch;
-  EspDrive *drive;
-  EspNumbers stack, branches;
-  guint32 position, n_chosen;
-  /* To notice a loop: the height at the last shift and, per height, the position and the count of the last reductions
-   * that reached it. */
-  guint32 shifted_height;
-  EspPairs landings;
-} Driver;
-
-static EspAction look_up(Driver *driver, guint32 row) {
+static EspAction look_up(EspDriver *driver, guint32 row) {
   const EspDrive *drive = driver->drive;
   EspSymbol terminal = esp_terminal_at(drive->tokens, driver->position);
   EspAction action = terminal != ESP_NONE ? *esp_table_cell(drive->table, row, terminal) : 0;
@@ -30,13 +16,13 @@ static EspAction look_up(Driver *driver, guint32 row) {
   return chosen;
 }
 
-static void take_token(Driver *driver) {
+static void take_token(EspDriver *driver) {
   if (driver->drive->forest != NULL)
     esp_vec_push(driver->scratch, &driver->branches, driver->position | ESP_LEAF);
   driver->position++;
 }
 
-static void take_rule(Driver *driver, const EspRule *rule) {
+static void take_rule(EspDriver *driver, const EspRule *rule) {
   if (driver->drive->forest == NULL)
     return;
   driver->branches.n -= rule->length;
@@ -46,7 +32,7 @@ static void take_rule(Driver *driver, const EspRule *rule) {
 }
 
 /* With no shift between, a state that comes again on top of the same stack, or on top of itself, comes for ever. */
-static gboolean is_looping(Driver *driver) {
+static gboolean is_looping(EspDriver *driver) {
   guint32 most = driver->drive->table->n_rows * (driver->n_chosen + 1), height = driver->stack.n;
   while (driver->landings.n <= height)
     esp_vec_push(driver->scratch, &driver->landings, (EspPair){ESP_NONE, 0});
@@ -57,8 +43,7 @@ static gboolean is_looping(Driver *driver) {
   return landing->to > most || height > driver->shifted_height + most;
 }
 
-/* Each of these two makes a move, and says whether there is another. */
-static gboolean shift_or_reduce(Driver *driver) {
+gboolean esp_driver_move(EspDriver *driver) {
   const EspTable *table = driver->drive->table;
   EspAction action = look_up(driver, esp_vec_last(&driver->stack));
   driver->drive->accepted = esp_table_accepts(table, action);
@@ -84,7 +69,7 @@ static gboolean shift_or_reduce(Driver *driver) {
 }
 
 /* Beneath each body on the stack lies a mark, past the symbols' numbers, at which its node is made. */
-static gboolean match_or_predict(Driver *driver) {
+static gboolean match_or_predict(EspDriver *driver) {
   const EspGrammar *grammar = driver->drive->table->grammar;
   EspSymbol top = esp_vec_pop(&driver->stack);
   if (top >= grammar->symbols.n) {
@@ -111,14 +96,20 @@ static gboolean match_or_predict(Driver *driver) {
   return TRUE;
 }
 
+EspDriver esp_driver_new(EspRun *run, EspArena *scratch, EspDrive *drive, guint32 state, guint32 position) {
+  EspDriver driver = {run, scratch, drive, .branches = {esp_arena_new0(scratch, EspBranch, 1), 0, 1},
+                      .position = position};
+  esp_vec_push(scratch, &driver.stack, state);
+  return driver;
+}
+
 gboolean esp_drive(EspRun *run, EspDrive *drive, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   gboolean predictive = drive->table->kind == ESP_LL1;
-  Driver driver = {run, scratch, drive, .branches = {esp_arena_new0(scratch, EspBranch, 1), 0, 1}};
-  esp_vec_push(scratch, &driver.stack, 0); /* the first state, or the end of the input */
+  EspDriver driver = esp_driver_new(run, scratch, drive, 0, 0); /* the first state, or the end of the input */
   if (predictive)
     esp_vec_push(scratch, &driver.stack, drive->table->grammar->start);
-  while (predictive ? match_or_predict(&driver) : shift_or_reduce(&driver))
+  while (predictive ? match_or_predict(&driver) : esp_driver_move(&driver))
     if (!esp_run_spend(run, 2, error))
       return FALSE;
   if (drive->accepted)

@@ -1,6 +1,7 @@
 /* The deterministic parsers, each driven by its table. */
 #pragma once
 
+#include "base/relation.h"
 #include "parse/forest.h"
 #include "parse/table.h"
 
@@ -22,6 +23,23 @@ typedef struct {
 } EspDrive;
 
 gboolean esp_drive(EspRun *run, EspDrive *drive, GError **error);
+
+/* An LR parser that can start anywhere, and be moved from outside. */
+typedef struct {
+  EspRun *run;
+  EspArena *scratch;
+  EspDrive *drive;
+  EspNumbers stack, branches;
+  guint32 position, n_chosen;
+  /* To notice a loop: the height at the last shift and, per height, the position and the count of the last reductions
+   * that reached it. */
+  guint32 shifted_height;
+  EspPairs landings;
+} EspDriver;
+
+EspDriver esp_driver_new(EspRun *run, EspArena *scratch, EspDrive *drive, guint32 state, guint32 position);
+/* Makes a move, and says whether there is another. */
+gboolean esp_driver_move(EspDriver *driver);
 
 /* ESP_NONE at a character that nothing matches. */
 static inline EspSymbol esp_terminal_at(const EspTokens *tokens, guint32 position) {

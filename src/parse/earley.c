@@ -23,12 +23,14 @@ typedef struct {
   guint32 *table, table_size, n_hashed;
 } Earley;
 
+static guint32 first_of_set(const Earley *earley) { return esp_vec_last(&earley->chart->sets); }
+
 static gboolean may_go_on(const Earley *earley, EspItem item) {
   return earley->next == ESP_NONE || esp_item_admits(earley->grammar, item, earley->next);
 }
 
 static guint32 *find_place(const Earley *earley, EspItem item, guint32 call) {
-  guint32 first = earley->chart->sets.at[earley->position];
+  guint32 first = first_of_set(earley);
   for (guint32 i = (guint32)(((guint64)item << 32 | call) * 0x9E3779B97F4A7C15U >> 32) + item;; i++) {
     guint32 *place = &earley->table[i & (earley->table_size - 1)];
     if (*place == ESP_NONE || *place < first) {
@@ -48,7 +50,7 @@ static void make_room(Earley *earley) {
   earley->table_size = MAX(64, 2 * old_size);
   earley->table = esp_arena_nones(earley->arena, earley->table_size);
   for (guint32 i = 0; i < old_size; i++)
-    if (old[i] != ESP_NONE && old[i] >= earley->chart->sets.at[earley->position])
+    if (old[i] != ESP_NONE && old[i] >= first_of_set(earley))
       *find_place(earley, earley->chart->entries.at[old[i]].item, earley->chart->entries.at[old[i]].call) = old[i];
 }
 
@@ -82,14 +84,16 @@ static void advance(Earley *earley, guint32 step, guint32 from, EspBranch over, 
     return;
   gboolean first = old.item == grammar->rules.at[grammar->item_rule.at[item]].first_item;
   guint32 unique = ESP_NONE, *place = &unique;
-  if (step != ESP_EARLEY_SCAN && !first) {
+  if ((step != ESP_EARLEY_SCAN && !first) || earley->chart->calls.at[old.call].origin == ESP_NONE) {
     make_room(earley);
     place = find_place(earley, item, old.call);
     earley->n_hashed += *place == ESP_NONE;
   }
   if (*place == ESP_NONE)
     *place = add_entry(earley, step, item, old.call, cause);
-  if (earley->forest == NULL)
+  else
+    earley->run->n_steps++;
+  if (earley->forest == NULL || earley->chart->calls.at[old.call].origin == ESP_NONE)
     return;
 
   EspEntry *entry = &earley->chart->entries.at[*place];
@@ -115,9 +119,11 @@ static guint32 predict(Earley *earley, EspSymbol symbol, guint32 cause) {
     if ((earley->options.productive_only && !rule->productive) || !may_go_on(earley, rule->first_item))
       continue;
     add_entry(earley, ESP_EARLEY_PREDICT, rule->first_item, call, cause);
-    if (rule->length == 0 && earley->forest != NULL)
-      esp_forest_add_pack(earley->run->arena, earley->forest, find_node(earley, rule->first_item, call),
-                          rule->first_item, ESP_NONE, ESP_NONE);
+    if (rule->length > 0 || earley->forest == NULL)
+      continue;
+    esp_vec_last(&chart->entries).node = find_node(earley, rule->first_item, call);
+    esp_forest_add_pack(earley->run->arena, earley->forest, esp_vec_last(&chart->entries).node, rule->first_item,
+                        ESP_NONE, ESP_NONE);
   }
   return call;
 }
@@ -153,7 +159,7 @@ static gsize complete(Earley *earley, guint32 entry) {
 static gboolean close_set(Earley *earley, EspSymbol token, GError **error) {
   EspChart *chart = earley->chart;
   earley->scanning.n = 0;
-  for (guint32 e = chart->sets.at[earley->position]; e < chart->entries.n; e++) {
+  for (guint32 e = first_of_set(earley); e < chart->entries.n; e++) {
     EspSymbol symbol = earley->grammar->item_next.at[chart->entries.at[e].item];
     gsize work = 1;
     if (symbol == ESP_NONE) {
@@ -175,6 +181,30 @@ static gboolean close_set(Earley *earley, EspSymbol token, GError **error) {
   return TRUE;
 }
 
+/* Before the piece's first set stands one with every item, for what ends later to be completed in. */
+static void begin_anywhere(Earley *earley) {
+  const EspGrammar *grammar = earley->grammar;
+  EspChart *chart = earley->chart;
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++)
+    esp_vec_push(earley->arena, &chart->calls,
+                 (EspCall){symbol, ESP_NONE, ESP_NONE, ESP_NONE, ESP_NONE, ESP_NONE, ESP_NONE});
+  for (EspItem item = 0; item < grammar->item_next.n; item++) {
+    const EspRule *rule = &grammar->rules.at[grammar->item_rule.at[item]];
+    EspSymbol next = grammar->item_next.at[item];
+    if (!rule->usable || next == ESP_NONE)
+      continue;
+    guint32 none = ESP_NONE,
+            *waiting = esp_is_terminal(grammar, next) ? &none : &chart->calls.at[next - grammar->n_terminals].waiting;
+    esp_vec_push(earley->arena, &chart->entries,
+                 (EspEntry){item, rule->head - grammar->n_terminals, *waiting, ESP_NONE});
+    *waiting = chart->entries.n - 1;
+  }
+  chart->sets.at[0] = chart->entries.n;
+  for (guint32 e = 0; e < chart->sets.at[0]; e++)
+    if (grammar->item_next.at[chart->entries.at[e].item + 1] != ESP_NONE)
+      advance(earley, ESP_EARLEY_SCAN, e, ESP_NONE, e);
+}
+
 const EspChart *esp_earley(EspRun *run, EspArena *arena, const EspGrammar *grammar, const EspTokens *tokens,
                            EspEarleyOptions options, EspForest *forest, GError **error) {
   EspChart *chart = esp_arena_new0(arena, EspChart, 1);
@@ -182,19 +212,23 @@ const EspChart *esp_earley(EspRun *run, EspArena *arena, const EspGrammar *gramm
       run, arena, grammar, options, chart, forest, .latest_call = esp_arena_nones(arena, grammar->symbols.n)};
 
   esp_vec_push(arena, &chart->sets, 0);
-  for (;; earley.position++) {
+  for (earley.position = options.first;; earley.position++) {
     EspSymbol token = earley.position < tokens->list.n ? tokens->list.at[earley.position].terminal : ESP_END;
     earley.next = earley.position < options.look_ahead ? token : ESP_NONE;
     earley.n_hashed = 0;
     if (earley.position == 0)
       predict(&earley, grammar->start, ESP_NONE);
+    else if (earley.position == options.first)
+      begin_anywhere(&earley);
     ESP_EACH (e, &earley.scanning)
       advance(&earley, ESP_EARLEY_SCAN, *e, ESP_LEAF | (earley.position - 1), *e);
     if (!close_set(&earley, token, error))
       return NULL;
-    if (earley.scanning.n == 0)
+    if (earley.scanning.n == 0 || (options.end > 0 && earley.position == options.end))
       break;
   }
+  if (options.first > 0)
+    return chart;
   chart->accepted = chart->calls.at[0].answered == earley.position;
   if (forest == NULL || !chart->accepted)
     return chart;

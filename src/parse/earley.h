@@ -35,6 +35,10 @@ typedef struct {
   guint32 look_ahead;       /* in the sets before this one, leave out the items that the next token rules out */
   gboolean productive_only; /* so that every item can lead to a sentence */
   gboolean leo;
+  /* With an end, only that piece of the input is parsed, and the chart's sets count from its first position. Unless
+   * that is 0, any rule may have begun before it: calls 0 on are those of each nonterminal, with an origin of ESP_NONE.
+   */
+  guint32 first, end;
 } EspEarleyOptions;
 
 /* The chart is made in the given arena, and ends with the last set that a scan reached. The forest may be NULL. */

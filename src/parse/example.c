@@ -31,8 +31,7 @@ static Decisions retrace(EspArena *arena, const EspTable *table, const EspTree *
                    (Decision){esp_vec_last(&stack), esp_terminal_at(tree->tokens, node->end - is_token),
                               is_token ? 0 : esp_action(ESP_ACTION_RULE, node->rule)});
       stack.n -= is_token ? 0 : table->grammar->rules.at[node->rule].length;
-      esp_vec_push(arena, &stack,
-                   esp_action_number(esp_table_actions(table, esp_vec_last(&stack), node->symbol).at[0]));
+      esp_vec_push(arena, &stack, esp_table_follow(table, esp_vec_last(&stack), node->symbol));
     }
   }
   esp_vec_push(arena, &decisions, (Decision){esp_vec_last(&stack), ESP_END, 0});

@@ -67,14 +67,18 @@ static gboolean shift(EspGlr *glr) {
   EspGss *gss = glr->gss;
   guint32 first = glr->level, end = glr->level = gss->nodes.n;
   gss->position++;
+  glr->first_edge = gss->edges.n;
   for (guint32 node = first; node < end; node++) {
     EspAction action = way_on(glr, node);
-    if (esp_action_kind(action) == ESP_ACTION_SHIFT)
-      esp_step(
-          glr->run, ESP_GLR_SHIFT,
-          esp_glr_add_edge(glr, esp_glr_node(glr, esp_action_number(action)), node, (gss->position - 1) | ESP_LEAF), 0);
-    else if (action != 0)
+    if (esp_action_kind(action) == ESP_ACTION_RULE)
       gss->accepting = gss->nodes.at[node].edges;
+    if (esp_action_kind(action) != ESP_ACTION_SHIFT)
+      continue;
+    guint32 edge =
+        esp_glr_add_edge(glr, esp_glr_node(glr, esp_action_number(action)), node, (gss->position - 1) | ESP_LEAF);
+    esp_step(glr->run, ESP_GLR_SHIFT, edge, 0);
+    if (glr->did != NULL)
+      glr->did(glr, node, ESP_NONE, edge);
   }
   gss->position -= gss->nodes.n == end;
   return gss->nodes.n > end;
@@ -87,6 +91,8 @@ static gboolean find_expected(EspGlr *glr, guint32 first, guint32 end, GError **
   gboolean good = TRUE;
   EspTrace *trace = g_steal_pointer(&glr->run->trace);
   glr->forest = NULL;
+  glr->did = NULL;
+  glr->holding = NULL;
   for (guint32 i = 1; i <= n_terminals && good; i++) {
     glr->ahead = i % n_terminals; /* the end comes last */
     glr->level = gss->nodes.n;
@@ -107,23 +113,42 @@ static gboolean find_expected(EspGlr *glr, guint32 first, guint32 end, GError **
   return good;
 }
 
+EspGlr esp_glr_new(EspRun *run, EspArena *arena, EspArena *scratch, const EspTable *table, EspForest *forest) {
+  EspRegister *known = esp_arena_copy(scratch, &(EspRegister){run->arena, scratch}, sizeof *known);
+  EspGss *gss = esp_arena_copy(arena, &(EspGss){.accepting = ESP_NONE}, sizeof *gss);
+  return (EspGlr){run,
+                  arena,
+                  scratch,
+                  table,
+                  forest,
+                  known,
+                  gss,
+                  .node_of = esp_arena_nones(scratch, table->n_rows),
+                  .reduce = esp_glr_reduce};
+}
+
+gboolean esp_glr_parse(EspGlr *glr, const EspTokens *tokens, GError **error) {
+  EspGss *gss = glr->gss;
+  guint32 first, end;
+  esp_glr_add_node(glr, 0);
+  do {
+    first = glr->level;
+    end = gss->nodes.n;
+    glr->ahead = esp_terminal_at(tokens, gss->position);
+    gboolean plain = end == first + 1 && glr->run->trace == NULL && glr->did == NULL && glr->ahead != ESP_NONE &&
+                     reduce_plainly(glr);
+    glr->run->n_steps += plain ? gss->nodes.n - end : 0;
+    if (!(plain ? esp_run_spend(glr->run, 4 * (gsize)(gss->nodes.n - first), error) : glr->reduce(glr, error)))
+      return FALSE;
+  } while (shift(glr));
+  if (gss->accepting != ESP_NONE && glr->forest != NULL)
+    glr->forest->root = gss->edges.at[gss->accepting].branch;
+  return gss->accepting != ESP_NONE || glr->table->settlements.n == 0 || find_expected(glr, first, end, error);
+}
+
 const EspGss *esp_glr(EspRun *run, EspArena *arena, const EspTable *table, const EspTokens *tokens, EspForest *forest,
                       GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
-  EspGss *gss = esp_arena_new0(arena, EspGss, 1);
-  EspGlr glr = {run, arena, scratch, table, forest, gss, .node_of = esp_arena_nones(scratch, table->n_rows)};
-  guint32 first, end;
-  gss->accepting = ESP_NONE;
-  esp_glr_add_node(&glr, 0);
-  do {
-    first = glr.level;
-    end = gss->nodes.n;
-    glr.ahead = esp_terminal_at(tokens, gss->position);
-    gboolean plain = end == first + 1 && run->trace == NULL && glr.ahead != ESP_NONE && reduce_plainly(&glr);
-    if (!(plain ? esp_run_spend(run, 4 * (gsize)(gss->nodes.n - first), error) : esp_glr_reduce(&glr, error)))
-      return NULL;
-  } while (shift(&glr));
-  if (gss->accepting != ESP_NONE && forest != NULL)
-    forest->root = gss->edges.at[gss->accepting].branch;
-  return gss->accepting != ESP_NONE || table->settlements.n == 0 || find_expected(&glr, first, end, error) ? gss : NULL;
+  EspGlr glr = esp_glr_new(run, arena, scratch, table, forest);
+  return esp_glr_parse(&glr, tokens, error) ? glr.gss : NULL;
 }

@@ -17,6 +17,7 @@ static const EspTransition *step(const EspTable *table, guint32 state, EspSymbol
 }
 
 static void read_directly(Lalr *lalr, const EspTransition *transition, guint32 g) {
+  g_assert(g < lalr->follows.n && lalr->follows.at != NULL);
   const EspTable *table = lalr->table;
   if (transition->from == 0 && transition->symbol == table->grammar->start)
     esp_bits_add(lalr->follows.at[g], ESP_END);

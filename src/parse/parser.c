@@ -1,7 +1,7 @@
 #include "parse/parser.h"
 
 #include "parse/cyk.h"
-#include "parse/glr.h"
+
 #include "parse/unger.h"
 
 enum { MOST_CELLS_UNASKED = 16000000 };
@@ -64,12 +64,8 @@ static gboolean parse_by_glr(EspRun *run, EspParse *parse, EspParseOptions optio
   return gss != NULL;
 }
 
-static gboolean parse_by_table(EspRun *run, EspParse *parse, EspParseOptions options, EspTableKind kind,
-                               GError **error) {
-  EspDrive drive = {use_table(run, parse, options, kind, error), parse->tokens, parse->forest};
-  if (drive.table == NULL)
-    return FALSE;
-  guint32 n = drive.table->conflicts.n;
+static gboolean is_deterministic(EspRun *run, const EspTable *table, GError **error) {
+  guint32 n = table->conflicts.n;
   if (n > 0)
     return esp_fail(error, ESP_ERROR_INAPPLICABLE,
                     ngettext("The %s table has %u conflict. %s. “table --kind %s --explain” shows a program for it, "
@@ -77,8 +73,16 @@ static gboolean parse_by_table(EspRun *run, EspParse *parse, EspParseOptions opt
                              "The %s table has %u conflicts. %s. “table --kind %s --explain” shows a program for each, "
                              "and the parser “glr” takes any grammar",
                              n),
-                    esp_table_names[kind].title, n,
-                    esp_word_conflict(run->arena, drive.table, drive.table->conflicts.at), esp_table_names[kind].id);
+                    esp_table_names[table->kind].title, n, esp_word_conflict(run->arena, table, table->conflicts.at),
+                    esp_table_names[table->kind].id);
+  return TRUE;
+}
+
+static gboolean parse_by_table(EspRun *run, EspParse *parse, EspParseOptions options, EspTableKind kind,
+                               GError **error) {
+  EspDrive drive = {use_table(run, parse, options, kind, error), parse->tokens, parse->forest};
+  if (drive.table == NULL || !is_deterministic(run, drive.table, error))
+    return FALSE;
   gboolean finished = esp_drive(run, &drive, error);
   parse->accepted = drive.accepted;
   return finished;
@@ -105,18 +109,55 @@ static gboolean parse_as_fits(EspRun *run, EspParse *parse, EspParseOptions opti
          ((*table)->conflicts.n == 0 ? parse_by_lalr : parse_by_glr)(run, parse, options, error);
 }
 
+static gboolean parse_together(EspRun *run, EspParse *parse, EspParseOptions options, const EspTable *table,
+                               gboolean (*method)(EspRun *, EspTeamwork *, GError **), GError **error) {
+  EspTeamwork task = {parse->grammar, table, parse->tokens, options.parallelism, parse->forest};
+  gboolean finished = method(run, &task, error);
+  parse->accepted = task.accepted;
+  return finished;
+}
+
+static gboolean parse_by_fischer(EspRun *run, EspParse *parse, EspParseOptions options, GError **error) {
+  const EspTable *table = use_table(run, parse, options, ESP_LALR, error);
+  return table != NULL && is_deterministic(run, table, error) &&
+         parse_together(run, parse, options, table, esp_fischer, error);
+}
+
+static gboolean parse_by_parallel_glr(EspRun *run, EspParse *parse, EspParseOptions options, GError **error) {
+  const EspTable *table = use_table(run, parse, options, ESP_LALR, error);
+  return table != NULL && parse_together(run, parse, options, table, esp_parallel_glr, error);
+}
+
+static gboolean parse_by_parallel_earley(EspRun *run, EspParse *parse, EspParseOptions options, GError **error) {
+  return parse_together(run, parse, options, NULL, esp_parallel_earley, error);
+}
+
+static gboolean parse_by_agents(EspRun *run, EspParse *parse, EspParseOptions options, GError **error) {
+  return parse_together(run, parse, options, NULL, esp_agents, error);
+}
+
+/* The kinds are those of Grune and Jacobs 2008, section 3.5. */
+#define LR_KIND N_("bottom-up, one path, directional, deterministic")
+#define BREADTH_KIND N_("bottom-up, breadth first, directional, general")
+#define TABLE_KIND N_("bottom-up, breadth first, non-directional, general")
+
 const EspParser esp_parsers[] = {
     {"auto", N_("Automatic"), parse_as_fits, TRUE},
-    {"earley", N_("Earley"), parse_by_earley},
-    {"glr", N_("GLR"), parse_by_glr, TRUE},
-    {"cyk", N_("CYK"), parse_by_cyk},
-    {"unger", N_("Unger"), parse_by_unger},
-    {"valiant", N_("Valiant"), parse_by_valiant},
-    {"ll1", "LL(1)", parse_by_ll1},
-    {"lr0", "LR(0)", parse_by_lr0, TRUE},
-    {"slr", "SLR(1)", parse_by_slr, TRUE},
-    {"lalr", "LALR(1)", parse_by_lalr, TRUE},
-    {"lr1", "LR(1)", parse_by_lr1, TRUE},
+    {"ll1", "LL(1)", parse_by_ll1, FALSE, N_("top-down, one path, directional, deterministic"), "n"},
+    {"lr0", "LR(0)", parse_by_lr0, TRUE, LR_KIND, "n"},
+    {"slr", "SLR(1)", parse_by_slr, TRUE, LR_KIND, "n"},
+    {"lalr", "LALR(1)", parse_by_lalr, TRUE, LR_KIND, "n"},
+    {"lr1", "LR(1)", parse_by_lr1, TRUE, LR_KIND, "n"},
+    {"glr", N_("GLR"), parse_by_glr, TRUE, BREADTH_KIND, "n³"},
+    {"earley", N_("Earley"), parse_by_earley, FALSE, BREADTH_KIND, "n³"},
+    {"cyk", N_("CYK"), parse_by_cyk, FALSE, TABLE_KIND, "n³"},
+    {"valiant", N_("Valiant"), parse_by_valiant, FALSE, TABLE_KIND, "n³"},
+    {"unger", N_("Unger"), parse_by_unger, FALSE, N_("top-down, depth first, non-directional, general"), "n⁴"},
+    {"fischer", N_("Fischer"), parse_by_fischer, TRUE, N_("bottom-up, breadth first, in pieces, deterministic"), "n"},
+    {"parallel-glr", N_("Parallel GLR"), parse_by_parallel_glr, TRUE, BREADTH_KIND, "n³"},
+    {"parallel-earley", N_("Parallel Earley"), parse_by_parallel_earley, FALSE,
+     N_("bottom-up, breadth first, in pieces, general"), "n³"},
+    {"agents", N_("Agents"), parse_by_agents, FALSE, TABLE_KIND, "n³"},
     {0},
 };
 

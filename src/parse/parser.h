@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parse/earley.h"
+#include "parse/parallel.h"
 #include "parse/stretches.h"
 #include "parse/table.h"
 
@@ -16,6 +17,7 @@ typedef struct {
   gboolean recognize; /* build no forest */
   gboolean chart;     /* keep the textbook's chart */
   EspTables *tables;  /* of the grammar, kept from one parse to the next; or NULL */
+  EspParallelism parallelism;
 } EspParseOptions;
 
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
   /* Says whether the tokens are accepted, and fills the forest if there is one. */
   gboolean (*parse)(EspRun *run, EspParse *parse, EspParseOptions options, GError **error);
   gboolean heeds_precedence;
+  const char *kind, *bound; /* for people */
 } EspParser;
 
 extern const EspParser esp_parsers[];

@@ -14,11 +14,34 @@ static guint32 *asked_of(EspGlr *glr, guint32 node) {
   return &glr->asked.at[node - glr->level];
 }
 
+static gboolean is_whole(const EspGlr *glr, EspItem item) {
+  return glr->table->grammar->item_next.at[item] == ESP_NONE;
+}
+
+static void offer_edge(EspGlr *glr, guint32 search, guint32 edge) {
+  if (edge - glr->first_edge >= glr->held.n || !glr->held.at[edge - glr->first_edge] ||
+      !is_whole(glr, glr->searches.at[search].item))
+    esp_vec_push(glr->scratch, &glr->queue, (EspErrand){search, edge, ESP_NONE});
+}
+
+void esp_glr_hold(EspGlr *glr, guint32 edge) {
+  while (glr->held.n <= edge - glr->first_edge)
+    esp_vec_push(glr->scratch, &glr->held, FALSE);
+  glr->held.at[edge - glr->first_edge] = TRUE;
+}
+
+void esp_glr_release(EspGlr *glr, guint32 edge) {
+  glr->held.at[edge - glr->first_edge] = FALSE;
+  for (guint32 link = *asked_of(glr, glr->gss->edges.at[edge].from); link != ESP_NONE; link = glr->links.at[link].next)
+    if (is_whole(glr, glr->searches.at[glr->links.at[link].value].item))
+      offer_edge(glr, glr->links.at[link].value, edge);
+}
+
 static guint32 open_search(EspGlr *glr, guint32 node, EspItem item) {
   guint32 search = glr->searches.n;
   esp_vec_push(glr->scratch, &glr->searches, (EspSearch){node, item, glr->level, ESP_NONE, ESP_NONE});
   for (guint32 e = glr->gss->nodes.at[node].edges; e != ESP_NONE; e = glr->gss->edges.at[e].next)
-    esp_vec_push(glr->scratch, &glr->queue, (EspErrand){search, e, ESP_NONE});
+    offer_edge(glr, search, e);
   if (node >= glr->level) {
     esp_vec_push(glr->scratch, &glr->links, (EspLink){search, *asked_of(glr, node)});
     *asked_of(glr, node) = glr->links.n - 1;
@@ -27,30 +50,43 @@ static guint32 open_search(EspGlr *glr, guint32 node, EspItem item) {
 }
 
 /* Stacks share a forest node if they cover the same tokens. But what precedence allows depends on the state, so then
- * they must also stand on the same node. */
-static EspBranch add_to_forest(EspGlr *glr, EspItem item, guint32 origin, guint32 end, EspBranch left,
-                               EspBranch right) {
+ * they must also stand on the same node; in this level that is known by its state. */
+static EspBranch add_pack(EspGlr *glr, EspItem item, guint32 origin, guint32 end, EspPack pack) {
   EspForest *forest = glr->forest;
-  if (forest == NULL)
-    return ESP_NONE;
-  gboolean whole = forest->grammar->item_next.at[item] == ESP_NONE;
+  EspRegister *known = glr->known;
+  gboolean whole = is_whole(glr, item);
   guint32 first = glr->gss->nodes.at[origin].position, head = rule_of(glr, item)->head;
-  EspBranch *node = esp_index_slot(glr->scratch, whole ? &glr->phrases : &glr->partials, whole ? head : item,
-                                   glr->table->settlements.n > 0 ? origin : first, end);
+  guint32 start = glr->table->settlements.n == 0 ? first
+                  : origin < glr->level          ? origin
+                                                 : ~glr->gss->nodes.at[origin].state;
+  EspBranch *node =
+      esp_index_slot(known->scratch, whole ? &known->phrases : &known->partials, whole ? head : item, start, end);
   if (*node == ESP_NONE) {
-    *node = esp_forest_add_node(glr->run->arena, forest, whole ? head : ESP_NONE, first, end);
-    esp_forest_add_pack(glr->run->arena, forest, *node, item, left, right);
+    *node = esp_forest_add_node(known->arena, forest, whole ? head : ESP_NONE, first, end);
+    esp_forest_add_pack(known->arena, forest, *node, item, pack.left, pack.right);
     return *node;
   }
   const EspPack *latest = &forest->packs.at[forest->nodes.at[*node].packs];
-  EspIndex *packs = whole ? &glr->packs : &glr->partial_packs;
+  EspIndex *packs = whole ? &known->packs : &known->partial_packs;
   if (latest->next == ESP_NONE) /* most nodes never get a second pack, so the first is listed only now */
-    *esp_index_slot(glr->scratch, packs, *node, latest->item, esp_branch_first(forest, latest->right)) = 0;
-  guint32 *known = esp_index_slot(glr->scratch, packs, *node, item, esp_branch_first(forest, right));
-  if (*known == ESP_NONE)
-    esp_forest_add_pack(glr->run->arena, forest, *node, item, left, right);
-  *known = 0;
+    *esp_index_slot(known->scratch, packs, *node, latest->item, esp_branch_first(forest, latest->right)) = 0;
+  guint32 *listed = esp_index_slot(known->scratch, packs, *node, item, esp_branch_first(forest, pack.right));
+  if (*listed == ESP_NONE)
+    esp_forest_add_pack(known->arena, forest, *node, item, pack.left, pack.right);
+  *listed = 0;
   return *node;
+}
+
+static EspBranch add_to_forest(EspGlr *glr, EspItem item, guint32 origin, guint32 end, EspBranch left,
+                               EspBranch right) {
+  if (glr->forest == NULL)
+    return ESP_NONE;
+  if (glr->known->lock != NULL)
+    pthread_mutex_lock(glr->known->lock);
+  EspBranch node = add_pack(glr, item, origin, end, (EspPack){item, left, right});
+  if (glr->known->lock != NULL)
+    pthread_mutex_unlock(glr->known->lock);
+  return node;
 }
 
 static void record(EspGlr *glr, EspGssReduction reduction, const EspFind *path) {
@@ -71,9 +107,15 @@ static void reduce(EspGlr *glr, guint32 head, EspItem item, const EspFind *path)
   guint32 *edge = esp_index_slot(glr->scratch, &glr->edge_of, node, origin, 0);
   if (*edge == ESP_NONE) {
     *edge = esp_glr_add_edge(glr, node, origin, path->branch);
+    if (glr->holding != NULL && origin < glr->level) {
+      esp_glr_hold(glr, *edge);
+      esp_vec_push(glr->scratch, glr->holding, *edge);
+    }
     for (guint32 link = *asked_of(glr, node); link != ESP_NONE; link = glr->links.at[link].next)
-      esp_vec_push(glr->scratch, &glr->queue, (EspErrand){glr->links.at[link].value, *edge, ESP_NONE});
+      offer_edge(glr, glr->links.at[link].value, *edge);
   }
+  if (glr->did != NULL)
+    glr->did(glr, head, glr->table->grammar->item_rule.at[item], *edge);
   record(glr, (EspGssReduction){glr->table->grammar->item_rule.at[item], head, .edge = *edge}, path);
 }
 
@@ -81,7 +123,7 @@ static void reduce(EspGlr *glr, guint32 head, EspItem item, const EspFind *path)
 static void extend(EspGlr *glr, guint32 s, guint32 e, guint32 rest) {
   EspSearch search = glr->searches.at[s];
   EspGssEdge edge = glr->gss->edges.at[e];
-  gboolean whole = glr->table->grammar->item_next.at[search.item] == ESP_NONE;
+  gboolean whole = is_whole(glr, search.item);
   EspFind find = {rest != ESP_NONE ? glr->finds.at[rest].origin : edge.to, edge.branch, e, rest, search.finds};
   if (whole || rest != ESP_NONE)
     find.branch = add_to_forest(glr, search.item, find.origin, glr->gss->nodes.at[search.node].position,
@@ -90,6 +132,7 @@ static void extend(EspGlr *glr, guint32 s, guint32 e, guint32 rest) {
     reduce(glr, search.node, search.item, &find);
     return;
   }
+  glr->run->n_steps++;
   if (rest != ESP_NONE) {
     guint32 *known = esp_index_slot(glr->scratch, &glr->find_of, s, find.origin, 0);
     if (*known != ESP_NONE)
@@ -111,7 +154,8 @@ static gsize run_errand(EspGlr *glr, EspErrand errand) {
     return 1;
   }
   guint32 node = glr->gss->edges.at[errand.edge].to,
-          *known = esp_index_slot(glr->scratch, &glr->search_of, node, item, 0);
+          *known =
+              esp_index_slot(glr->scratch, node < glr->level ? &glr->search_of : &glr->level_search_of, node, item, 0);
   if (*known == ESP_NONE)
     *known = open_search(glr, node, item);
   EspSearch *beneath = &glr->searches.at[*known];
@@ -149,17 +193,29 @@ static void forget(EspIndex *index) {
   index->n = 0;
 }
 
-gboolean esp_glr_reduce(EspGlr *glr, GError **error) {
-  glr->asked.n = glr->links.n = glr->waiters.n = 0;
+void esp_glr_open_level(EspGlr *glr) {
+  glr->asked.n = glr->links.n = glr->waiters.n = glr->held.n = 0;
+  glr->n_started = glr->level;
   forget(&glr->edge_of);
-  forget(&glr->phrases);
-  forget(&glr->packs);
-  for (guint32 node = glr->level; node < glr->gss->nodes.n; node++) {
-    start_reductions(glr, node);
+  forget(&glr->level_search_of);
+  if (glr->known->arena != glr->run->arena) /* it is another parser's */
+    return;
+  forget(&glr->known->phrases);
+  forget(&glr->known->packs);
+}
+
+gboolean esp_glr_drain(EspGlr *glr, GError **error) {
+  for (;; start_reductions(glr, glr->n_started++)) {
     for (guint32 next = 0; next < glr->queue.n; next++)
       if (!esp_run_spend(glr->run, 8 * run_errand(glr, glr->queue.at[next]), error))
         return FALSE;
     glr->queue.n = 0;
+    if (glr->n_started == glr->gss->nodes.n)
+      return TRUE;
   }
-  return TRUE;
+}
+
+gboolean esp_glr_reduce(EspGlr *glr, GError **error) {
+  esp_glr_open_level(glr);
+  return esp_glr_drain(glr, error);
 }

@@ -1,7 +1,9 @@
-/* The state of a GLR parse, shared by glr.c and reducer.c. */
+/* The state of a GLR parse, for the files that make one. */
 #pragma once
 
 #include "parse/glr.h"
+
+#include <pthread.h>
 
 /* The question: where do the paths end that lead down from a node, over the symbols before an item's dot? */
 typedef struct {
@@ -27,11 +29,21 @@ typedef struct {
   guint32 value, next;
 } EspLink;
 
+/* How the nodes of a forest are found again. Several parsers may share it, if it has a lock. */
 typedef struct {
+  EspArena *arena, *scratch;
+  pthread_mutex_t *lock;
+  EspIndex partials, partial_packs;
+  EspIndex phrases, packs; /* of this level */
+} EspRegister;
+
+typedef struct EspGlr EspGlr;
+struct EspGlr {
   EspRun *run;
   EspArena *arena, *scratch;
   const EspTable *table;
   EspForest *forest;
+  EspRegister *known;
   EspGss *gss;
   guint32 level; /* the first node at the current position */
   EspSymbol ahead;
@@ -43,12 +55,32 @@ typedef struct {
   ESP_VEC(EspErrand) waiters, queue; /* a waiter's `find` is the next waiter */
   ESP_VEC(EspLink) links;
   EspNumbers asked; /* per node of this level: a list of its searches */
-  EspIndex search_of, find_of, partials, partial_packs;
-  EspIndex edge_of, phrases, packs; /* of this level */
-} EspGlr;
+  EspIndex search_of, find_of;
+  EspIndex edge_of, level_search_of; /* of this level */
+
+  /* No reduction starts over an edge that is held. Those over no tokens never are. */
+  guint32 first_edge;   /* of this level */
+  ESP_VEC(guint8) held; /* per edge from that one, as far as any is */
+  EspNumbers *holding;  /* if not NULL, new edges are held, and listed here */
+  guint32 n_started;    /* the nodes before this one have begun their reductions */
+
+  gboolean (*reduce)(EspGlr *glr, GError **error);                    /* a level that has a choice */
+  void (*did)(EspGlr *glr, guint32 head, guint32 rule, guint32 edge); /* or NULL; the rule of a shift is ESP_NONE */
+  void *data;
+};
 
 /* Makes all the reductions of this level's nodes, and of those that they add. */
 gboolean esp_glr_reduce(EspGlr *glr, GError **error);
+/* The same in parts: forgets the last level; makes the reductions that are not held up; holds an edge, or lets it go.
+ */
+void esp_glr_open_level(EspGlr *glr);
+gboolean esp_glr_drain(EspGlr *glr, GError **error);
+void esp_glr_hold(EspGlr *glr, guint32 edge);
+void esp_glr_release(EspGlr *glr, guint32 edge);
+
+/* glr.c */
+EspGlr esp_glr_new(EspRun *run, EspArena *arena, EspArena *scratch, const EspTable *table, EspForest *forest);
+gboolean esp_glr_parse(EspGlr *glr, const EspTokens *tokens, GError **error);
 
 static inline guint32 esp_glr_add_node(EspGlr *glr, guint32 state) {
   esp_vec_push(glr->arena, &glr->gss->nodes, (EspGssNode){state, glr->gss->position, ESP_NONE});

@@ -83,14 +83,14 @@ static void deepen(Race *race, Pair pair) {
 
 static void try_shifts(Race *race, const Pair *pair) {
   ESP_EACH_OF_STATE(transition, race->table, transitions, top_of(pair, 0)) {
-    EspNumbers other = esp_table_actions(race->table, top_of(pair, 1), transition->symbol);
-    if ((pair->awaiting && transition->symbol != race->terminal) || other.n == 0 ||
-        esp_action_kind(other.at[0]) != ESP_ACTION_SHIFT || !esp_table_has_transition(race->table, transition))
+    guint32 other = esp_table_follow(race->table, top_of(pair, 1), transition->symbol);
+    if ((pair->awaiting && transition->symbol != race->terminal) || other == ESP_NONE ||
+        !esp_table_has_transition(race->table, transition))
       continue;
     Pair next = *pair;
     next.awaiting = next.owed[0] = next.owed[1] = 0;
     next.stacks[0][next.heights[0]++] = transition->to;
-    next.stacks[1][next.heights[1]++] = esp_action_number(other.at[0]);
+    next.stacks[1][next.heights[1]++] = other;
     offer(race, &next, ESP_NONE, transition->symbol);
   }
 }

@@ -91,10 +91,15 @@ static inline EspNumbers esp_table_actions(const EspTable *table, guint32 row, E
     return table->conflicts.at[esp_action_number(*cell)].actions;
   return (EspNumbers){cell, cell != NULL && *cell != 0};
 }
+/* The state that a shift or a goto in the cell leads to, or ESP_NONE. */
+static inline guint32 esp_table_follow(const EspTable *table, guint32 state, EspSymbol symbol) {
+  EspNumbers actions = esp_table_actions(table, state, symbol);
+  return actions.n > 0 && esp_action_kind(actions.at[0]) == ESP_ACTION_SHIFT ? esp_action_number(actions.at[0])
+                                                                             : ESP_NONE;
+}
 /* Whether precedence has left the transition in the table. */
 static inline gboolean esp_table_has_transition(const EspTable *table, const EspTransition *transition) {
-  EspNumbers actions = esp_table_actions(table, transition->from, transition->symbol);
-  return actions.n > 0 && esp_action_kind(actions.at[0]) == ESP_ACTION_SHIFT;
+  return esp_table_follow(table, transition->from, transition->symbol) != ESP_NONE;
 }
 #define ESP_EACH_OF_STATE(name, table, list, state)                                                                    \
   for (__typeof__(*(table)->list.at) *(name) = (table)->list.at + (table)->states.at[state].list;                      \

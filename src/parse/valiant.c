@@ -35,6 +35,8 @@ static gboolean multiply(EspCyk *cyk, guint32 rows, guint32 middle, guint32 colu
     return TRUE;
   esp_step(cyk->run, ESP_CYK_CELL, rows, columns);
   esp_step(cyk->run, ESP_CYK_PRODUCT, middle, side);
+  cyk->run->n_steps +=
+      (guint64)side * side * MIN(side, cyk->table->n + 1 - columns); /* the splits that it stands for */
   for (guint32 row = rows; row < rows + side; row++) {
     gsize work = grammar->symbols.n - grammar->n_terminals;
     for (EspSymbol left = grammar->n_terminals; left < grammar->symbols.n; left++)

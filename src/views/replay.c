@@ -15,6 +15,7 @@ static guint32 sprout(EspArena *arena, EspReplay *replay, EspSymbol symbol, guin
 
 static void predict(EspArena *arena, EspReplay *replay, const EspRule *rule, EspTurn *turn) {
   guint32 parent = turn->top;
+  g_assert(parent < replay->sprouts.n && replay->sprouts.at != NULL);
   EspSprout *top = &replay->sprouts.at[parent];
   top->first = turn->position;
   top->taken = replay->turns.n;
