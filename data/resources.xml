@@ -29,6 +29,7 @@
     <file>examples/numbers.ag</file>
     <file>examples/pascal.ag</file>
     <file>examples/precedence.ag</file>
+    <file>examples/subtraction.ag</file>
     <file>examples/tinyjava.ag</file>
     <file>examples/unordered.ag</file>
   </gresource>

@@ -11,8 +11,8 @@ grammar_sources = files(
   'grammar/analysis.c', 'grammar/build.c', 'grammar/compact.c', 'grammar/directives.c', 'grammar/equations.c',
   'grammar/grammar.c', 'grammar/growth.c', 'grammar/invent.c', 'grammar/lint.c', 'grammar/load.c', 'grammar/marks.c',
   'grammar/normal.c', 'grammar/occurrences.c', 'grammar/pass.c', 'grammar/precedence.c', 'grammar/predictive.c',
-  'grammar/reader.c', 'grammar/scanner.c', 'grammar/sentences.c', 'grammar/smallest.c', 'grammar/transform.c',
-  'grammar/words.c', 'grammar/writer.c',
+  'grammar/reader.c', 'grammar/scanner.c', 'grammar/sentences.c', 'grammar/smallest.c', 'grammar/sprawl.c',
+  'grammar/transform.c', 'grammar/words.c', 'grammar/writer.c',
 )
 parse_sources = files(
   'parse/agents.c', 'parse/atlas.c', 'parse/automaton.c', 'parse/census.c', 'parse/choice.c', 'parse/conflict.c',
@@ -35,17 +35,18 @@ figure_sources = files(
   'figure/theme.c', 'figure/typesetter.c',
 )
 views_sources = files(
-  'views/address.c', 'views/anatomy.c', 'views/arrows.c', 'views/canopy.c', 'views/cells.c', 'views/circularity.c',
-  'views/clashes.c', 'views/cnf.c', 'views/columns.c', 'views/conclusion.c', 'views/copies.c', 'views/cuts.c',
-  'views/cyk.c', 'views/dependencies.c', 'views/diagram.c', 'views/earley.c', 'views/entries.c', 'views/explain.c',
-  'views/filling.c', 'views/forest.c', 'views/glow.c', 'views/grammar.c', 'views/grove.c', 'views/gss.c',
-  'views/ladder.c', 'views/lattice.c', 'views/lens.c', 'views/listing.c', 'views/lookups.c', 'views/maptable.c',
-  'views/offers.c', 'views/overlay.c', 'views/phrase.c', 'views/portrait.c', 'views/profile.c', 'views/rejection.c',
-  'views/replay.c', 'views/rulebook.c', 'views/sapling.c', 'views/scopes.c', 'views/search.c', 'views/sheet.c',
-  'views/sketch.c', 'views/slice.c', 'views/sortwords.c', 'views/stacks.c', 'views/stages.c', 'views/states.c',
-  'views/subject.c', 'views/tableau.c', 'views/tape.c', 'views/termtree.c', 'views/tokens.c', 'views/tree.c',
-  'views/treeplan.c', 'views/triangle.c', 'views/twins.c', 'views/unger.c', 'views/valiant.c', 'views/values.c',
-  'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
+  'views/address.c', 'views/anatomy.c', 'views/arrows.c', 'views/beside.c', 'views/canopy.c', 'views/cells.c',
+  'views/circularity.c', 'views/clashes.c', 'views/cnf.c', 'views/columns.c', 'views/compare.c', 'views/conclusion.c',
+  'views/copies.c', 'views/cuts.c', 'views/cyk.c', 'views/deeds.c', 'views/dependencies.c', 'views/diagram.c',
+  'views/earley.c', 'views/entries.c', 'views/explain.c', 'views/filling.c', 'views/forest.c', 'views/glow.c',
+  'views/grammar.c', 'views/grove.c', 'views/gss.c', 'views/ladder.c', 'views/lanes.c', 'views/lattice.c',
+  'views/lens.c', 'views/listing.c', 'views/lookups.c', 'views/maptable.c', 'views/offers.c', 'views/overlay.c',
+  'views/parallel.c', 'views/phrase.c', 'views/plot.c', 'views/portrait.c', 'views/profile.c', 'views/race.c',
+  'views/rejection.c', 'views/replay.c', 'views/rulebook.c', 'views/sapling.c', 'views/scopes.c', 'views/search.c',
+  'views/sheet.c', 'views/sketch.c', 'views/slice.c', 'views/sortwords.c', 'views/stacks.c', 'views/stages.c',
+  'views/states.c', 'views/subject.c', 'views/tableau.c', 'views/tape.c', 'views/termtree.c', 'views/tokens.c',
+  'views/tree.c', 'views/treeplan.c', 'views/triangle.c', 'views/twins.c', 'views/unger.c', 'views/valiant.c',
+  'views/values.c', 'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
 )
 app_sources = files(
   'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c', 'app/editor.c',

@@ -8,8 +8,9 @@ test_env = {
 }
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': [window, cli, layout, schemas]}
 
+support_lib = static_library('support', 'support.c', 'random-ag.c', dependencies: workspace_dep)
 support_dep = declare_dependency(
-  link_with: static_library('support', 'support.c', 'random-ag.c', 'shown.c', dependencies: views_dep),
+  link_with: [static_library('shown', 'shown.c', dependencies: views_dep), support_lib],
 )
 
 # A program looks for Graphviz's helper and the schema beside itself.
@@ -18,12 +19,18 @@ foreach name : ['espalier-layout', 'data']
 endforeach
 
 foreach name : [
-  'corpus', 'parsers', 'general', 'tables', 'parallel', 'evaluators', 'circularity', 'views', 'reading', 'general-views', 'table-views',
+  'corpus', 'parsers', 'general', 'tables', 'evaluators', 'circularity', 'views', 'reading', 'general-views', 'table-views',
+  'parallel-views',
 ]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, views_dep])
   test(name, program, args: '--keep-going', kwargs: test_options)
 endforeach
 
+# It links no view, so that its build for ThreadSanitizer is short.
+test('parallel', executable('test-parallel', 'test-parallel.c', dependencies: workspace_dep, link_with: support_lib),
+  args: '--keep-going',
+  kwargs: test_options,
+)
 test('window', find_program('on-screen'),
   args: executable('test-window', 'test-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
   priority: 1,
@@ -32,5 +39,6 @@ test('window', find_program('on-screen'),
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
 test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
 
+benchmark('parallel', executable('bench-parallel', 'bench/parallel.c', dependencies: workspace_dep), timeout: 300)
 benchmark('ladder', executable('bench-ladder', 'bench/ladder.c', dependencies: workspace_dep))
 benchmark('pascal', find_program('bench/pascal.py'), args: cli, timeout: 600)

@@ -165,6 +165,23 @@ static void test_picking_a_tree(Desk *desk, const void *unused) {
   esp_await(esp_desk_says(desk, "E.val = 6"));
 }
 
+static EspPoint centre_of(Desk *desk, EspTag tag) {
+  EspViewport *viewport = esp_canvas_get_viewport(desk->window->canvas);
+  return esp_viewport_to_widget(viewport, esp_rect_centre(esp_figure_find(desk->model->figure, tag)->box));
+}
+
+static void test_dragging_a_cut(Desk *desk, const void *unused) {
+  g_signal_emit_by_name(esp_find_widget(desk->window, "example", "subtraction.ag"), "clicked");
+  esp_await(esp_desk_says(desk, "speed-up"));
+  esp_user_clicks_subject(desk, (EspTag){ESP_TAG_ACTION, 3, 0, 1}, ESP_ROLE_HANDLE); /* this leaves the pointer there */
+  esp_await(desk->model->pending == NULL && esp_model_is_current(desk->model));
+  int way =
+      (int)(centre_of(desk, (EspTag){ESP_TAG_ACTION, 1}).x - centre_of(desk, (EspTag){ESP_TAG_ACTION, 3, 0, 1}).x);
+  esp_user("mousedown 1 mousemove_relative -- %d 0 sleep 0.1 mousemove_relative -- %d 0 sleep 0.1 mouseup 1", way / 2,
+           way / 2);
+  esp_await(esp_figure_find(desk->model->figure, (EspTag){ESP_TAG_ACTION, 1, 0, 1}) != NULL);
+}
+
 static void test_half_a_grammar(Desk *desk, const void *unused) {
   open_example(desk, "calculator.ag");
   const EspFigure *good = desk->model->figure;
@@ -388,6 +405,7 @@ int main(int argc, char **argv) {
   g_test_add("/window/paging", Desk, NULL, esp_desk_open, test_paging, esp_desk_close);
   g_test_add("/window/choosing-at-a-conflict", Desk, NULL, esp_desk_open, test_choosing_at_a_conflict, esp_desk_close);
   g_test_add("/window/picking-a-tree", Desk, NULL, esp_desk_open, test_picking_a_tree, esp_desk_close);
+  g_test_add("/window/dragging-a-cut", Desk, NULL, esp_desk_open, test_dragging_a_cut, esp_desk_close);
   g_test_add("/window/half-a-grammar", Desk, NULL, esp_desk_open, test_half_a_grammar, esp_desk_close);
   g_test_add("/window/from-check-to-declaration", Desk, NULL, esp_desk_open, test_from_check_to_declaration,
              esp_desk_close);

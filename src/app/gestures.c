@@ -13,6 +13,9 @@ typedef struct {
   EspPoint pointer, dragged;
   gboolean panning;
   double pinched;
+  guint32 handle; /* the c of the one that is being dragged, or 0 */
+  EspTag socket;
+  double start; /* across, of the drag */
 } Hands;
 
 static const EspShape *shape_at(const Hands *hands, double x, double y) {
@@ -41,15 +44,49 @@ static void on_released(Hands *hands, int n_presses, double x, double y) {
     esp_model_select(hands->model, tag);
 }
 
-static void on_drag_begin(Hands *hands) {
+static void on_drag_begin(Hands *hands, double x, double y) {
+  const EspShape *shape = shape_at(hands, x, y);
+  hands->handle = shape != NULL && shape->role == ESP_ROLE_HANDLE ? shape->tag.c : 0;
+  hands->socket = (EspTag){0};
+  hands->start = x;
   hands->dragged = (EspPoint){0, 0};
   hands->panning = FALSE;
   gtk_widget_grab_focus(GTK_WIDGET(hands->viewport));
 }
 
+/* Lights the socket that is nearest to the pointer, if that is nearer than the handle's own place. */
+static void aim(Hands *hands, double moved) {
+  const EspFigure *figure = hands->model->figure;
+  double x = esp_viewport_to_figure(hands->viewport, (EspPoint){hands->start + moved}).x, least = INFINITY;
+  const EspShape *nearest = NULL;
+  for (guint32 i = 0; figure != NULL && i < figure->shapes.n; i++) {
+    const EspShape *shape = &figure->shapes.at[i];
+    double distance = fabs(esp_rect_centre(shape->box).x - x);
+    if ((shape->role == ESP_ROLE_SOCKET || (shape->role == ESP_ROLE_HANDLE && shape->tag.c == hands->handle)) &&
+        distance < least) {
+      least = distance;
+      nearest = shape;
+    }
+  }
+  if (nearest == NULL)
+    return;
+  guint8 *glows = g_new0(guint8, figure->shapes.n);
+  glows[nearest - figure->shapes.at] = ESP_GLOW_SELECTED;
+  hands->socket = (EspTag){nearest->tag.kind, nearest->tag.a, nearest->tag.b, hands->handle};
+  esp_viewport_set_glows(hands->viewport, glows);
+  g_object_set_data_full(G_OBJECT(hands->viewport), "aim", glows, g_free);
+}
+
+static void on_drag_end(Hands *hands) {
+  if (hands->socket.kind != ESP_TAG_NONE)
+    esp_model_follow(hands->model, hands->socket);
+}
+
 static void on_drag_update(Hands *hands, double x, double y) {
   hands->panning |= hypot(x, y) > REACH;
-  if (!hands->panning)
+  if (hands->panning && hands->handle > 0)
+    aim(hands, x);
+  if (!hands->panning || hands->handle > 0)
     return;
   esp_viewport_pan_by(hands->viewport, (EspPoint){x - hands->dragged.x, y - hands->dragged.y});
   hands->dragged = (EspPoint){x, y};
@@ -123,8 +160,9 @@ void esp_viewport_add_gestures(EspViewport *viewport, EspModel *model) {
   add(hands, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
   add(hands, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll", G_CALLBACK(on_scroll));
   add(hands, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key));
-  g_signal_connect_swapped(add(hands, gtk_gesture_drag_new(), "drag-begin", G_CALLBACK(on_drag_begin)), "drag-update",
-                           G_CALLBACK(on_drag_update), hands);
+  void *drag = add(hands, gtk_gesture_drag_new(), "drag-begin", G_CALLBACK(on_drag_begin));
+  g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), hands);
+  g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), hands);
   g_signal_connect_swapped(add(hands, gtk_gesture_zoom_new(), "begin", G_CALLBACK(on_pinch_begin)), "scale-changed",
                            G_CALLBACK(on_pinch), hands);
   gtk_widget_set_has_tooltip(GTK_WIDGET(viewport), TRUE);

@@ -37,6 +37,8 @@ typedef enum {
   ESP_ROLE_STATE,
   ESP_ROLE_PHRASE, /* a node of a forest */
   ESP_ROLE_PACKED, /* one with several alternatives */
+  ESP_ROLE_HANDLE, /* it can be dragged to a socket, whose link is then followed with the handle's c */
+  ESP_ROLE_SOCKET,
   ESP_ROLE_LABEL,  /* on an edge */
   ESP_ROLE_BRANCH, /* paths */
   ESP_ROLE_FAINT_BRANCH,

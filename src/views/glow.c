@@ -47,8 +47,14 @@ static EspGlow glow_in_graph(const Light *light, EspTag tag) {
 
 /* In the parsers' figures: the same phrase in whatever form, what the explanation links to, and the tokens beneath. */
 static EspGlow glow_by_phrase(const Light *light, EspTag tag) {
-  EspTag selection = light->phrase, phrase = esp_subject_phrase(light->results, tag);
+  const EspShow *show = light->results->show;
+  EspTag selection = light->phrase, phrase = tag.kind == ESP_TAG_OWN && show != NULL && show->view->share != NULL
+                                                 ? show->view->share(show, tag)
+                                                 : esp_subject_phrase(light->results, tag);
   gboolean over_tokens = selection.kind == ESP_TAG_PHRASE || selection.kind == ESP_TAG_ITEM;
+  if (show != NULL && show->shares_stretches && over_tokens &&
+      (tag.kind == ESP_TAG_PHRASE || tag.kind == ESP_TAG_ITEM) && tag.a == selection.a && tag.b == selection.b)
+    return ESP_GLOW_SELECTED;
   if (selection.kind == ESP_TAG_RULE && tag.kind == ESP_TAG_ITEM)
     return light->results->grammar->item_rule.at[tag.c] == selection.a ? ESP_GLOW_SELECTED : ESP_GLOW_NONE;
   if (phrase.kind == ESP_TAG_PHRASE && selection.kind == ESP_TAG_PHRASE && phrase.a == selection.a &&

@@ -213,5 +213,14 @@ static EspRequest act(const EspShow *show, EspTag action, EspArena *arena) {
                       .selection = esp_branch_tag(&stacks->forest, stacks->gss->edges.at[action.a].branch)};
 }
 
+static EspTag share(const EspShow *show, EspTag own) {
+  const EspStacks *stacks = show->data;
+  const EspGssEdge *edge = own.a == ESP_NONE ? &stacks->gss->edges.at[own.b] : NULL;
+  return edge != NULL ? esp_phrase_tag(esp_stacks_symbol(stacks, own.b), stacks->gss->nodes.at[edge->to].position,
+                                       stacks->gss->nodes.at[edge->from].position)
+                      : (EspTag){0};
+}
+
 static const EspSwitch *const switches[] = {&form_switch, &kind_switch, &esp_empty_switch, NULL};
-const EspView esp_gss_view = {"gss", N_("GLR"), switches, ESP_VIEW_REJECTION, prepare, draw, make_frame, explain, act};
+const EspView esp_gss_view = {"gss",      N_("GLR"), switches, ESP_VIEW_REJECTION, prepare, draw,
+                              make_frame, explain,   act,      .share = share};

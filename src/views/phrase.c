@@ -15,21 +15,32 @@ const EspTokens *esp_show_tokens(EspShow *show, guint32 most, GError **error) {
   return NULL;
 }
 
-/* The workspace keeps the chosen parser's answer, which is also the one that Problems lists. */
-static gboolean ignore_precedence(EspShow *show, EspOutline *outline, GError **error) {
+gboolean esp_show_parse_aside(EspShow *show, const EspParser *parser, EspParseOptions options, EspOutline *outline,
+                              GError **error) {
   EspRun *run = show->workspace->run;
+  EspResults results = esp_results(show->workspace);
   guint32 n_diagnostics = run->diagnostics.n, n_errors = run->n_errors;
-  outline->parse = esp_parse(run, ESP_TABLE_FIND(esp_parsers, "", "earley", NULL), outline->grammar, outline->tokens,
-                             (EspParseOptions){0}, error);
+  *outline = (EspOutline){results.grammar, results.tokens,
+                          esp_parse(run, parser, results.grammar, results.tokens, options, error)};
   run->diagnostics.n = n_diagnostics;
   run->n_errors = n_errors;
-  esp_show_notice(show, _("This view ignores precedence, and works on the rules as written."));
+  if (results.grammar->has_precedence && !parser->heeds_precedence)
+    esp_show_notice(show, _("This view ignores precedence, and works on the rules as written."));
   if (outline->parse == NULL || !outline->parse->accepted)
     return outline->parse != NULL;
-  if ((outline->census = esp_census_new(run, outline->parse->forest, error)) == NULL ||
-      (show->n_trees = esp_census_title(run, outline->census, error)) == NULL)
+  return (outline->census = esp_census_new(run, outline->parse->forest, error)) != NULL &&
+         (show->n_trees = esp_census_title(run, outline->census, error)) != NULL;
+}
+
+/* The tree that precedence chose is one of those that the rules alone give. */
+static gboolean ignore_precedence(EspShow *show, EspOutline *outline, GError **error) {
+  const EspTree *chosen = outline->tree;
+  if (!esp_show_parse_aside(show, ESP_TABLE_FIND(esp_parsers, "", "earley", NULL), (EspParseOptions){0}, outline,
+                            error))
     return FALSE;
-  return outline->tree != NULL || (outline->tree = esp_census_tree(run, outline->census, 0, error)) != NULL;
+  return outline->census == NULL ||
+         (outline->tree = chosen != NULL ? chosen : esp_census_tree(show->workspace->run, outline->census, 0, error)) !=
+             NULL;
 }
 
 gboolean esp_show_outline(EspShow *show, guint32 most_tokens, EspOutline *outline, GError **error) {

@@ -18,6 +18,10 @@ gboolean esp_show_has_program(const EspShow *show);
 const EspTokens *esp_show_tokens(EspShow *show, guint32 most, GError **error);
 gboolean esp_show_outline(EspShow *show, guint32 most_tokens, EspOutline *outline, GError **error);
 
+/* A parse of the workspace's tokens, with no tree, that leaves the workspace and its problems as they are. */
+gboolean esp_show_parse_aside(EspShow *show, const EspParser *parser, EspParseOptions options, EspOutline *outline,
+                              GError **error);
+
 /* The run records in the trace that is returned, until esp_show_stop_recording. That passes on what it is given. */
 const EspTrace *esp_show_record(EspShow *show);
 static inline gboolean esp_show_stop_recording(EspShow *show, gboolean result) {

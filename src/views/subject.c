@@ -1,4 +1,4 @@
-#include "views/subject.h"
+#include "views/view.h"
 
 EspResults esp_results(const EspWorkspace *workspace) {
   return (EspResults){workspace->stages[ESP_STAGE_GRAMMAR].result, workspace->stages[ESP_STAGE_TOKENS].result,
@@ -123,9 +123,20 @@ static EspTag find_in_grammar(const EspGrammar *grammar, EspSpan span) {
   return (EspTag){0};
 }
 
+static EspTag find_stretch(const EspTokens *tokens, EspSpan span) {
+  EspTag stretch = {ESP_TAG_PHRASE, 0, 0, ESP_NONE};
+  ESP_EACH (token, &tokens->list) {
+    stretch.a += token->end <= span.start;
+    stretch.b += token->start < span.end;
+  }
+  return stretch;
+}
+
 EspTag esp_subject_at(const EspResults *results, EspSpan span) {
   if (span.source == ESP_SOURCE_GRAMMAR)
     return results->grammar != NULL ? find_in_grammar(results->grammar, span) : (EspTag){0};
+  if (results->show != NULL && results->show->shares_stretches && span.start < span.end)
+    return find_stretch(results->tokens, span);
   guint32 node = results->tree != NULL ? esp_tree_find(results->tree, span) : ESP_NONE;
   if (node != ESP_NONE)
     return esp_node_tag(results->tree, node);

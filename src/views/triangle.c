@@ -247,9 +247,13 @@ gboolean esp_draw_triangle(EspShow *show, guint32 scene, EspFigure *figure, GErr
   EspRect table = figure->bounds;
   guint32 first_rule = figure->shapes.n;
   const guint32 *rules =
-      esp_draw_rulebook(show, figure, filling->form->rewriting, filling->cyk.form != NULL ? filling->form->n_passes : 0,
-                        filling->cyk.form != NULL ? _("In Normal Form") : _("As Written"), MOST_RULE_LINES);
-  esp_figure_move(figure, first_rule, (EspPoint){table.x + table.width + 2 * MARGIN, table.y});
+      show->cramped
+          ? esp_arena_nones(figure->arena, triangle.table->grammar->rules.n)
+          : esp_draw_rulebook(show, figure, filling->form->rewriting,
+                              filling->cyk.form != NULL ? filling->form->n_passes : 0,
+                              filling->cyk.form != NULL ? _("In Normal Form") : _("As Written"), MOST_RULE_LINES);
+  if (!show->cramped)
+    esp_figure_move(figure, first_rule, (EspPoint){table.x + table.width + 2 * MARGIN, table.y});
   for (guint32 m = 0; m < filling->moves.n; m++)
     play(&triangle, &filling->moves.at[m], m + 1, rules);
   if (n > 0)

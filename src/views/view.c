@@ -21,6 +21,8 @@ const EspView *const esp_views[] = {&esp_tokens_view,
                                     &esp_cyk_view,
                                     &esp_unger_view,
                                     &esp_valiant_view,
+                                    &esp_parallel_view,
+                                    &esp_compare_view,
                                     NULL};
 
 static const EspChoice empties[] = {{"epsilon", "ε"}, {"lambda", "λ"}, {0}};

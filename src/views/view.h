@@ -106,10 +106,12 @@ struct EspShow {
   ESP_VEC(EspScene) scenes;
   const char *pseudocode; /* lines */
   ESP_VEC(EspPager) pagers;
-  EspRows buttons;     /* each is a text and a link */
-  const char *n_trees; /* for people, once the show has a tree */
-  const char *notice;  /* what the show leaves out */
-  gboolean stand_in;   /* the program is rejected, and the show is of that instead */
+  EspRows buttons;           /* each is a text and a link */
+  const char *n_trees;       /* for people, once the show has a tree */
+  const char *notice;        /* what the show leaves out */
+  gboolean stand_in;         /* the program is rejected, and the show is of that instead */
+  gboolean cramped;          /* its figure shares the canvas, and leaves out what it can */
+  gboolean shares_stretches; /* a selection lights all that is over the same tokens */
   void *data;
 };
 
@@ -145,6 +147,8 @@ struct EspView {
   /* These two may be NULL. The first adds a title and further rows, or none for a subject that it does not know. */
   void (*explain)(const EspShow *show, EspTag subject, EspArena *arena, EspRows *rows);
   EspRequest (*act)(const EspShow *show, EspTag action, EspArena *arena);
+  /* Or NULL. What one of its own tags is to other views; or nothing. */
+  EspTag (*share)(const EspShow *show, EspTag own);
 };
 
 extern const EspView *const esp_views[]; /* up to a NULL */
@@ -154,8 +158,8 @@ const EspSwitch *esp_view_switch(const EspView *view, const char *id, GError **e
 /* From a command line's NAME=VALUE words, which may be NULL. The table owns its values. */
 GHashTable *esp_view_read_settings(const EspView *view, char **words, GError **error);
 
-/* Settings map switches' ids to values, and are copied; those of other views are ignored. A workspace can have one
- * show. */
+/* Settings map switches' ids to values, and are copied; those of other views are ignored. The shows of one workspace
+ * must have the same settings. */
 EspShow *esp_show_new(EspWorkspace *workspace, const EspView *view, GHashTable *settings, EspEngine engine,
                       GError **error);
 /* Draws the step's scene if this is the first time. */
@@ -176,7 +180,7 @@ EspRequest esp_link_request(EspArena *arena, const EspResults *results, EspTag l
 /* For the views themselves. */
 extern const EspView esp_tokens_view, esp_tree_view, esp_dependencies_view, esp_circularity_view, esp_visits_view,
     esp_rejection_view, esp_forest_view, esp_earley_view, esp_cnf_view, esp_cyk_view, esp_unger_view, esp_valiant_view,
-    esp_grammar_view, esp_ll_view, esp_lr_view, esp_gss_view;
+    esp_grammar_view, esp_ll_view, esp_lr_view, esp_gss_view, esp_parallel_view, esp_compare_view;
 extern const EspSwitch esp_tree_switch, esp_fold_switch, esp_empty_switch, esp_evaluator_switch, esp_attributes_switch,
     esp_witness_switch, esp_off_switch;
 /* Fails with ESP_ERROR_INAPPLICABLE if the grammar has none. */
