@@ -1,6 +1,9 @@
 #include "base/arena.h"
 
-enum { FIRST_CHUNK = 2048, LARGEST_CHUNK = 1 << 20, SMALL_VECTOR = 512 };
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_BLOCK = 4 << 20, FIRST_CHUNK = 2048, LARGEST_CHUNK = 1 << 20, SMALL_VECTOR = 512 };
 
 /* Blocks form a ring through the arena, so that a vector's block can move. */
 typedef struct Block {
@@ -41,6 +44,14 @@ void esp_arena_free(EspArena *arena) {
   g_free(arena);
 }
 
+/* Page faults are a third of the time of a long parse, and large pages need 500 times fewer. */
+static Block *advise(Block *block, gsize size) {
+  gsize offset = size >= HUGE_BLOCK ? (gsize)block % (gsize)getpagesize() : 0;
+  if (size >= HUGE_BLOCK)
+    madvise((char *)block - offset, offset + sizeof *block + size, MADV_HUGEPAGE);
+  return block;
+}
+
 static void *adopt(EspArena *arena, Block *block, gsize growth) {
   *block = (Block){&arena->ring, arena->ring.next};
   block->previous->next = block->next->previous = block;
@@ -54,7 +65,7 @@ void *esp_arena_alloc(EspArena *arena, gsize size) {
   size = MAX(8, (size + 7) & ~(gsize)7);
   if (size > arena->n_free) {
     if (size > arena->chunk_size / 4)
-      return adopt(arena, g_malloc0(sizeof(Block) + size), size);
+      return adopt(arena, advise(g_malloc0(sizeof(Block) + size), size), size);
     arena->free = adopt(arena, g_malloc0(sizeof(Block) + arena->chunk_size), arena->chunk_size);
     arena->n_free = arena->chunk_size;
     arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);
@@ -75,7 +86,7 @@ void *esp_vec_grow(EspArena *arena, void *data, guint32 *room, gsize element_siz
     Block *block = (Block *)data - 1;
     block->previous->next = block->next;
     block->next->previous = block->previous;
-    return adopt(arena, g_realloc(block, sizeof(Block) + size), size - old_size);
+    return adopt(arena, advise(g_realloc(block, sizeof(Block) + size), size), size - old_size);
   }
   void *grown = size > SMALL_VECTOR ? adopt(arena, g_malloc(sizeof(Block) + size), size) : esp_arena_alloc(arena, size);
   return old_size > 0 ? memcpy(grown, data, old_size) : grown;

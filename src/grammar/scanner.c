@@ -1,5 +1,6 @@
 /* At each place the longest match wins. Ties go to a literal, then to the earlier declaration, then to a customary
- * name. Literals are found through their first character, and each pattern is tried by PCRE2's compiled code. */
+ * name. Literals are found through their first character, and each pattern that can begin with it is tried by PCRE2's
+ * compiled code. */
 #include "grammar/scanner.h"
 
 #include "base/text.h"
@@ -13,6 +14,7 @@ typedef struct {
   pcre2_code *code;
   EspSymbol terminal;
   EspSpan span;
+  EspBits starts[N_BUCKETS / 64]; /* the bytes that a match may begin with */
 } Pattern;
 
 struct EspScanner {
@@ -25,6 +27,23 @@ struct EspScanner {
 static gunichar fold(const EspScanner *scanner, gunichar c) {
   c = c < 0x80 ? c : esp_lookalike(c);
   return scanner->ignore_case ? g_unichar_tolower(c) : c;
+}
+
+static gunichar fold_at(const EspScanner *scanner, const char *p) {
+  return fold(scanner, (guchar)*p < 0x80 ? (guchar)*p : g_utf8_get_char(p));
+}
+
+/* Asks PCRE2 whether each ASCII character is the start of a match, at the start of a line or within one. */
+static void find_starts(Pattern *pattern, pcre2_match_data *match) {
+  guint32 lookbehind = 0;
+  pcre2_pattern_info(pattern->code, PCRE2_INFO_MAXLOOKBEHIND, &lookbehind);
+  for (int byte = 0; byte < N_BUCKETS; byte++) {
+    const PCRE2_UCHAR text[] = {' ', byte};
+    if (byte >= 0x80 || lookbehind > 0 ||
+        pcre2_match(pattern->code, text + 1, 1, 0, PCRE2_PARTIAL_HARD, match, NULL) != PCRE2_ERROR_NOMATCH ||
+        pcre2_match(pattern->code, text, 2, 1, PCRE2_PARTIAL_HARD, match, NULL) != PCRE2_ERROR_NOMATCH)
+      esp_bits_add(pattern->starts, byte);
+  }
 }
 
 static void add_pattern(EspRun *run, EspScanner *scanner, const char *text, EspSymbol terminal, EspSpan span) {
@@ -48,8 +67,9 @@ static void add_pattern(EspRun *run, EspScanner *scanner, const char *text, EspS
   if (pcre2_match(code, (PCRE2_SPTR) "", 0, 0, 0, match, NULL) >= 0)
     esp_error(run, span,
               _("This pattern matches the empty text, but must take at least one character. Use “+” for “*”"));
-  pcre2_match_data_free(match);
   esp_vec_push(run->arena, &scanner->patterns, (Pattern){code, terminal, span});
+  find_starts(&esp_vec_last(&scanner->patterns), match);
+  pcre2_match_data_free(match);
 }
 
 EspScanner *esp_scanner_new(const EspDraft *draft, const EspGrammar *grammar) {
@@ -63,7 +83,7 @@ EspScanner *esp_scanner_new(const EspDraft *draft, const EspGrammar *grammar) {
   for (EspSymbol terminal = 1; terminal < grammar->n_terminals; terminal++) {
     const EspSymbolInfo *info = esp_symbol(grammar, terminal);
     if (info->literal)
-      esp_vec_push(run->arena, &scanner->literals[fold(scanner, g_utf8_get_char(info->name)) % N_BUCKETS], terminal);
+      esp_vec_push(run->arena, &scanner->literals[fold_at(scanner, info->name) % N_BUCKETS], terminal);
     if (info->pattern != NULL && !info->declared)
       add_pattern(run, scanner, info->pattern, terminal, info->span);
   }
@@ -74,7 +94,7 @@ EspScanner *esp_scanner_new(const EspDraft *draft, const EspGrammar *grammar) {
 static guint32 match_literal(const EspScanner *scanner, const char *literal, const char *p) {
   const char *q = p;
   for (; *literal != '\0'; literal = g_utf8_next_char(literal), q = g_utf8_next_char(q))
-    if (fold(scanner, g_utf8_get_char(q)) != fold(scanner, g_utf8_get_char(literal)))
+    if (fold_at(scanner, q) != fold_at(scanner, literal))
       return 0;
   return q - p;
 }
@@ -82,7 +102,7 @@ static guint32 match_literal(const EspScanner *scanner, const char *literal, con
 static EspToken longest_literal(const EspGrammar *grammar, const char *text, guint32 at) {
   const EspScanner *scanner = grammar->scanner;
   EspToken best = {SKIPPED, at, at};
-  ESP_EACH (terminal, &scanner->literals[fold(scanner, g_utf8_get_char(text + at)) % N_BUCKETS]) {
+  ESP_EACH (terminal, &scanner->literals[fold_at(scanner, text + at) % N_BUCKETS]) {
     const char *literal = esp_symbol(grammar, *terminal)->name;
     guint32 end = at + match_literal(scanner, literal, text + at);
     if (end > best.end || (end == best.end && g_str_has_prefix(text + at, literal)))
@@ -107,6 +127,8 @@ const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSourc
   for (guint32 at = 0; at < program->length;) {
     EspToken best = longest_literal(grammar, program->text, at);
     ESP_EACH (pattern, &grammar->scanner->patterns) {
+      if (!esp_bits_has(pattern->starts, (guchar)program->text[at]))
+        continue;
       int outcome = pcre2_match(pattern->code, (PCRE2_SPTR)program->text, program->length, at, PCRE2_NO_UTF_CHECK,
                                 match, context);
       if (outcome < PCRE2_ERROR_NOMATCH) {

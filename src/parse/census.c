@@ -11,6 +11,17 @@
 
 #define HUGE_SIZE ((guint64)1 << 40) /* no tree this large fits in memory, so sizes may saturate */
 
+/* Children never end after their parents, so this keeps them first. Parsers make packs from left to right, and counting
+ * in that order finds them in the cache. */
+static void sort_by_ends(EspArena *scratch, EspCensus *census) {
+  const EspForest *forest = census->forest;
+  EspPairs pairs = {0};
+  ESP_EACH (node, &census->order)
+    esp_vec_push(scratch, &pairs, (EspPair){forest->nodes.at[*node].end, *node});
+  memcpy(census->order.at, esp_relation_new(scratch, forest->nodes.at[forest->root].end + 1, &pairs).to,
+         census->order.n * sizeof(guint32));
+}
+
 /* A depth-first search from the root, which lists the nodes children first and notices a cycle. */
 gboolean esp_census_find_order(EspRun *run, EspCensus *census, GError **error) {
   enum { UNSEEN, OPEN, DONE };
@@ -40,6 +51,7 @@ gboolean esp_census_find_order(EspRun *run, EspCensus *census, GError **error) {
     if (!esp_run_check(run, error))
       return FALSE;
   }
+  sort_by_ends(scratch, census);
   return TRUE;
 }
 
@@ -107,6 +119,8 @@ gboolean esp_census_add_layer(EspRun *run, EspCensus *census, GError **error) {
         if (!g_uint64_checked_add(&layer[*node], layer[*node], ways))
           layer[*node] = ESP_MANY;
       }
+      if (layer[*node] == ESP_MANY)
+        break;
       if (!esp_run_spend(run, 1 + excess, error))
         return FALSE;
     }
@@ -140,15 +154,15 @@ static void release(Exact *exact, EspBranch branch) {
 }
 
 static gboolean count_exactly(EspRun *run, const EspCensus *census, Exact *exact, GError **error) {
+  ESP_EACH (pack, &census->forest->packs) {
+    if (esp_branch_is_node(pack->left))
+      exact->n_users[pack->left]++;
+    if (esp_branch_is_node(pack->right))
+      exact->n_users[pack->right]++;
+  }
   ESP_EACH (node, &census->order)
     ESP_EACH_PACK (pack, census->forest, *node) {
-      if (esp_branch_is_node(pack->left))
-        exact->n_users[pack->left]++;
-      if (esp_branch_is_node(pack->right))
-        exact->n_users[pack->right]++;
-    }
-  ESP_EACH (node, &census->order)
-    ESP_EACH_PACK (pack, census->forest, *node) {
+      __builtin_prefetch(&census->forest->packs.at[MIN(pack->next, census->forest->packs.n - 1)]);
       /* Empty rules can square a count at each node, so ask before GMP takes the memory. */
       gsize n_limbs = mpz_size(exact_of(exact, pack->left)) + mpz_size(exact_of(exact, pack->right));
       if (!(n_limbs > 1024 ? esp_run_afford(run, n_limbs * 1024, error) : esp_run_spend(run, n_limbs, error)))

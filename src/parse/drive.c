@@ -1,7 +1,7 @@
 /* The predictive parser and the shift-reduce parser (Aho et al., sections 4.4.4 and 4.6.3). Both are linear. */
 #include "parse/drive.h"
 
-static EspAction look_up(EspDriver *driver, guint32 row) {
+static inline EspAction look_up(EspDriver *driver, guint32 row) {
   const EspDrive *drive = driver->drive;
   EspSymbol terminal = esp_terminal_at(drive->tokens, driver->position);
   EspAction action = terminal != ESP_NONE ? *esp_table_cell(drive->table, row, terminal) : 0;
@@ -16,13 +16,13 @@ static EspAction look_up(EspDriver *driver, guint32 row) {
   return chosen;
 }
 
-static void take_token(EspDriver *driver) {
+static inline void take_token(EspDriver *driver) {
   if (driver->drive->forest != NULL)
     esp_vec_push(driver->scratch, &driver->branches, driver->position | ESP_LEAF);
   driver->position++;
 }
 
-static void take_rule(EspDriver *driver, const EspRule *rule) {
+static inline void take_rule(EspDriver *driver, const EspRule *rule) {
   if (driver->drive->forest == NULL)
     return;
   driver->branches.n -= rule->length;

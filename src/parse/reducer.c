@@ -49,6 +49,15 @@ static guint32 open_search(EspGlr *glr, guint32 node, EspItem item) {
   return search;
 }
 
+/* Says whether it is new. A pack is a cleared bit, 32 to an entry, which keeps the table small enough for the cache. */
+static gboolean list_pack(EspArena *arena, EspIndex *packs, const EspForest *forest, EspBranch node,
+                          const EspPack *pack) {
+  guint32 middle = esp_branch_first(forest, pack->right), bit = 1U << (middle % 32);
+  guint32 *missing = esp_index_slot(arena, packs, node, pack->item, middle / 32), old = *missing;
+  *missing &= ~bit;
+  return (old & bit) != 0;
+}
+
 /* Stacks share a forest node if they cover the same tokens. But what precedence allows depends on the state, so then
  * they must also stand on the same node; in this level that is known by its state. */
 static EspBranch add_pack(EspGlr *glr, EspItem item, guint32 origin, guint32 end, EspPack pack) {
@@ -69,11 +78,9 @@ static EspBranch add_pack(EspGlr *glr, EspItem item, guint32 origin, guint32 end
   const EspPack *latest = &forest->packs.at[forest->nodes.at[*node].packs];
   EspIndex *packs = whole ? &known->packs : &known->partial_packs;
   if (latest->next == ESP_NONE) /* most nodes never get a second pack, so the first is listed only now */
-    *esp_index_slot(known->scratch, packs, *node, latest->item, esp_branch_first(forest, latest->right)) = 0;
-  guint32 *listed = esp_index_slot(known->scratch, packs, *node, item, esp_branch_first(forest, pack.right));
-  if (*listed == ESP_NONE)
+    list_pack(known->scratch, packs, forest, *node, latest);
+  if (list_pack(known->scratch, packs, forest, *node, &pack))
     esp_forest_add_pack(known->arena, forest, *node, item, pack.left, pack.right);
-  *listed = 0;
   return *node;
 }
 
