@@ -17,9 +17,10 @@ grammar_sources = files(
 parse_sources = files(
   'parse/agents.c', 'parse/atlas.c', 'parse/automaton.c', 'parse/census.c', 'parse/choice.c', 'parse/conflict.c',
   'parse/cyk.c', 'parse/dealer.c', 'parse/drive.c', 'parse/earley.c', 'parse/example.c', 'parse/fischer.c',
-  'parse/glr.c', 'parse/lalr.c', 'parse/leo.c', 'parse/normaltree.c', 'parse/parser.c', 'parse/pieces.c',
-  'parse/prophets.c', 'parse/rebuild.c', 'parse/reducer.c', 'parse/rejection.c', 'parse/rivals.c', 'parse/splice.c',
-  'parse/stretches.c', 'parse/table.c', 'parse/tree.c', 'parse/unger.c', 'parse/unrank.c', 'parse/valiant.c',
+  'parse/forest.c', 'parse/glr.c', 'parse/lalr.c', 'parse/leo.c', 'parse/normaltree.c', 'parse/parser.c',
+  'parse/pieces.c', 'parse/prophets.c', 'parse/rebuild.c', 'parse/reducer.c', 'parse/rejection.c', 'parse/rivals.c',
+  'parse/splice.c', 'parse/stretches.c', 'parse/table.c', 'parse/tree.c', 'parse/unger.c', 'parse/unrank.c',
+  'parse/valiant.c',
 )
 attr_sources = files(
   'attr/alarm.c', 'attr/classes.c', 'attr/demand.c', 'attr/descent.c', 'attr/dfs.c', 'attr/evaluation.c',

@@ -145,7 +145,7 @@ static void check_infinite(Lister *lister, EspRun *run, EspCensus *census) {
   }
 }
 
-static gboolean check_trees(const Table *table, EspRun *run, const EspForest *forest) {
+static gboolean check_trees(const Table *table, EspRun *run, EspForest *forest) {
   Lister lister = {table, run->arena};
   EspCensus *census = esp_census_new(run, forest, NULL);
   Trees trees = list_trees(&lister, 'A', 0, table->n, G_MAXINT);

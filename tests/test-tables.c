@@ -129,7 +129,7 @@ static void test_lalr_is_merged_lr1(void) {
   }
 }
 
-static guint32 count_phrases(EspRun *run, const EspForest *forest) {
+static guint32 count_phrases(EspRun *run, EspForest *forest) {
   EspCensus *census = esp_census_new(run, forest, NULL);
   guint32 n = 0;
   esp_census_find_order(run, census, NULL);

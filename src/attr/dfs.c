@@ -18,14 +18,24 @@ typedef struct {
   EspEvaluation *evaluation;
   guint8 *marks;
   ESP_VEC(Visit) stack;
+  guint32 n_linked; /* of the stack: so many have their callers noted */
 } Search;
+
+/* Only a cycle and a trace need the callers, and pages that are never written cost no memory. */
+static void link_stack(Search *search) {
+  for (; search->n_linked < search->stack.n; search->n_linked++)
+    search->evaluation->caller[search->stack.at[search->n_linked].instance] =
+        search->n_linked > 0 ? search->stack.at[search->n_linked - 1].instance : ESP_NONE;
+}
 
 static void open_instance(Search *search, EspInstance instance, EspInstance user) {
   EspInstance leader = esp_evaluation_leader(search->evaluation, instance);
   search->marks[leader] = ESP_MARK_OPEN;
-  search->evaluation->caller[leader] = search->stack.n > 0 ? esp_vec_last(&search->stack).instance : ESP_NONE;
+  search->n_linked = MIN(search->n_linked, search->stack.n);
   esp_vec_push(search->scratch, &search->stack,
                (Visit){leader, 0, esp_instance_definition(search->evaluation->graph, leader)});
+  if (search->run->trace != NULL)
+    link_stack(search);
   esp_step(search->run, ESP_SORT_OPEN, instance, user);
 }
 
@@ -51,6 +61,7 @@ static gboolean visit(Search *search, EspInstance goal, GError **error) {
     } else if (search->marks[esp_evaluation_leader(evaluation, edge.from)] == ESP_MARK_UNSEEN) {
       open_instance(search, edge.from, edge.to);
     } else if (search->marks[edge.from] == ESP_MARK_OPEN) {
+      link_stack(search);
       esp_vec_push(run->arena, &evaluation->closings, (EspPair){top, edge.from});
       esp_step(run, ESP_SORT_CYCLE, edge.from, top);
     } else {

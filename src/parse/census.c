@@ -26,7 +26,8 @@ static void sort_by_ends(EspArena *scratch, EspCensus *census) {
 gboolean esp_census_find_order(EspRun *run, EspCensus *census, GError **error) {
   enum { UNSEEN, OPEN, DONE };
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
-  const EspForest *forest = census->forest;
+  EspForest *forest = census->forest;
+  esp_forest_unfold(run->arena, forest);
   guint8 *marks = esp_arena_new0(scratch, guint8, forest->nodes.n);
   EspPairs stack = {0}; /* a node, and the pack to look at next */
 
@@ -127,7 +128,7 @@ gboolean esp_census_add_layer(EspRun *run, EspCensus *census, GError **error) {
   return TRUE;
 }
 
-EspCensus *esp_census_new(EspRun *run, const EspForest *forest, GError **error) {
+EspCensus *esp_census_new(EspRun *run, EspForest *forest, GError **error) {
   EspCensus *census = esp_arena_new0(run->arena, EspCensus, 1);
   *census = (EspCensus){forest, .count = 1};
   if (!forest->packed)

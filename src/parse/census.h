@@ -7,7 +7,7 @@
 #define ESP_MANY G_MAXUINT64 /* where counts saturate */
 
 typedef struct {
-  const EspForest *forest;
+  EspForest *forest;
   gboolean infinite;
   guint64 count; /* up to ESP_MANY */
 
@@ -18,8 +18,8 @@ typedef struct {
   ESP_VEC(guint64 *) layers;
 } EspCensus;
 
-EspCensus *esp_census_new(EspRun *run, const EspForest *forest, GError **error);
-/* A forest with no choices gets its `order` only from this. */
+EspCensus *esp_census_new(EspRun *run, EspForest *forest, GError **error);
+/* A forest with no choices gets its `order`, and perhaps its nodes, only from this. */
 gboolean esp_census_find_order(EspRun *run, EspCensus *census, GError **error);
 /* In decimal, exact at any size. The forest must be finite. */
 const char *esp_census_exact_count(EspRun *run, const EspCensus *census, GError **error);

@@ -16,21 +16,6 @@ static inline EspAction look_up(EspDriver *driver, guint32 row) {
   return chosen;
 }
 
-static inline void take_token(EspDriver *driver) {
-  if (driver->drive->forest != NULL)
-    esp_vec_push(driver->scratch, &driver->branches, driver->position | ESP_LEAF);
-  driver->position++;
-}
-
-static inline void take_rule(EspDriver *driver, const EspRule *rule) {
-  if (driver->drive->forest == NULL)
-    return;
-  driver->branches.n -= rule->length;
-  esp_vec_push(driver->scratch, &driver->branches,
-               esp_forest_add_rule(driver->run->arena, driver->drive->forest, rule,
-                                   driver->branches.at + driver->branches.n, driver->position));
-}
-
 /* With no shift between, a state that comes again on top of the same stack, or on top of itself, comes for ever. */
 static gboolean is_looping(EspDriver *driver) {
   guint32 most = driver->drive->table->n_rows * (driver->n_chosen + 1), height = driver->stack.n;
@@ -43,57 +28,65 @@ static gboolean is_looping(EspDriver *driver) {
   return landing->to > most || height > driver->shifted_height + most;
 }
 
-gboolean esp_driver_move(EspDriver *driver) {
+/* Returns the action that it took, or 0 if there is no more to do. */
+G_ALWAYS_INLINE static inline EspAction shift_or_reduce(EspDriver *driver) {
   const EspTable *table = driver->drive->table;
   EspAction action = look_up(driver, esp_vec_last(&driver->stack));
-  driver->drive->accepted = esp_table_accepts(table, action);
-  if (action == 0 || driver->drive->accepted)
-    return FALSE;
   if (esp_action_kind(action) == ESP_ACTION_SHIFT) {
     esp_step(driver->run, ESP_DRIVE_SHIFT, esp_action_number(action), 0);
     esp_vec_push(driver->scratch, &driver->stack, esp_action_number(action));
     driver->shifted_height = driver->stack.n;
-    take_token(driver);
-    return TRUE;
+    driver->position++;
+    return action;
+  }
+  if (action == 0 || esp_table_accepts(table, action)) {
+    driver->drive->accepted = action != 0;
+    return 0;
   }
   const EspRule *rule = &table->grammar->rules.at[esp_action_number(action)];
   driver->stack.n -= rule->length;
   if (table->settlements.n + table->conflicts.n > 0 && is_looping(driver)) {
     esp_step(driver->run, ESP_DRIVE_LOOP, 0, 0);
-    return FALSE;
+    return 0;
   }
   esp_vec_push(driver->scratch, &driver->stack, esp_table_goto(table, esp_vec_last(&driver->stack), rule->head));
   esp_step(driver->run, ESP_DRIVE_RULE, esp_action_number(action), esp_vec_last(&driver->stack));
-  take_rule(driver, rule);
-  return TRUE;
+  return action;
 }
 
-/* Beneath each body on the stack lies a mark, past the symbols' numbers, at which its node is made. */
-static gboolean match_or_predict(EspDriver *driver) {
+gboolean esp_driver_move(EspDriver *driver) {
+  EspAction action = shift_or_reduce(driver);
+  EspForest *forest = driver->drive->forest;
+  if (forest != NULL && esp_action_kind(action) == ESP_ACTION_SHIFT) {
+    esp_vec_push(driver->scratch, &driver->branches, (driver->position - 1) | ESP_LEAF);
+  } else if (forest != NULL && action != 0) {
+    const EspRule *rule = &driver->drive->table->grammar->rules.at[esp_action_number(action)];
+    driver->branches.n -= rule->length;
+    esp_vec_push(driver->scratch, &driver->branches,
+                 esp_forest_add_rule(driver->run->arena, forest, rule, driver->branches.at + driver->branches.n,
+                                     driver->position));
+  }
+  return action != 0;
+}
+
+static EspAction match_or_predict(EspDriver *driver) {
   const EspGrammar *grammar = driver->drive->table->grammar;
   EspSymbol top = esp_vec_pop(&driver->stack);
-  if (top >= grammar->symbols.n) {
-    take_rule(driver, &grammar->rules.at[top - grammar->symbols.n]);
-    return TRUE;
-  }
   if (esp_is_terminal(grammar, top)) {
-    gboolean matches = top == esp_terminal_at(driver->drive->tokens, driver->position);
+    gboolean matches = top == esp_terminal_at(driver->drive->tokens, driver->position++);
     driver->drive->accepted = matches && top == ESP_END;
-    if (driver->drive->accepted)
-      return FALSE;
-    esp_step(driver->run, matches ? ESP_DRIVE_SHIFT : ESP_DRIVE_ERROR, 0, 0);
-    take_token(driver);
-    return matches;
+    if (!driver->drive->accepted)
+      esp_step(driver->run, matches ? ESP_DRIVE_SHIFT : ESP_DRIVE_ERROR, 0, 0);
+    return matches && top != ESP_END ? esp_action(ESP_ACTION_SHIFT, 0) : 0;
   }
   EspAction action = look_up(driver, top);
   if (action == 0)
-    return FALSE;
+    return 0;
   const EspRule *rule = &grammar->rules.at[esp_action_number(action)];
   esp_step(driver->run, ESP_DRIVE_RULE, esp_action_number(action), 0);
-  esp_vec_push(driver->scratch, &driver->stack, grammar->symbols.n + esp_action_number(action));
   for (guint32 i = rule->length; i-- > 0;)
     esp_vec_push(driver->scratch, &driver->stack, rule->body[i]);
-  return TRUE;
+  return action;
 }
 
 EspDriver esp_driver_new(EspRun *run, EspArena *scratch, EspDrive *drive, guint32 state, guint32 position) {
@@ -103,18 +96,39 @@ EspDriver esp_driver_new(EspRun *run, EspArena *scratch, EspDrive *drive, guint3
   return driver;
 }
 
+/* From the order of reductions to that of a leftmost derivation. Going backwards, a rule is met before its children,
+ * from the right, and is written once all of those have been. */
+static void put_parents_first(EspArena *scratch, const EspGrammar *grammar, EspNumbers *rules) {
+  guint32 *n_children = esp_arena_new0(scratch, guint32, grammar->rules.n), written = rules->n;
+  EspPairs open = {0};
+  for (EspItem item = 0; item < grammar->item_next.n; item++)
+    n_children[grammar->item_rule.at[item]] +=
+        grammar->item_next.at[item] != ESP_NONE && !esp_is_terminal(grammar, grammar->item_next.at[item]);
+  for (guint32 i = rules->n; i-- > 0;) {
+    esp_vec_push(scratch, &open, (EspPair){rules->at[i], n_children[rules->at[i]]});
+    while (open.n > 0 && esp_vec_last(&open).to-- == 0)
+      rules->at[--written] = esp_vec_pop(&open).from;
+  }
+}
+
 gboolean esp_drive(EspRun *run, EspDrive *drive, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   gboolean predictive = drive->table->kind == ESP_LL1;
   EspDriver driver = esp_driver_new(run, scratch, drive, 0, 0); /* the first state, or the end of the input */
+  EspNumbers rules = {0};
   if (predictive)
     esp_vec_push(scratch, &driver.stack, drive->table->grammar->start);
-  while (predictive ? match_or_predict(&driver) : esp_driver_move(&driver))
-    if (!esp_run_spend(run, 2, error))
+  for (EspAction action; (action = predictive ? match_or_predict(&driver) : shift_or_reduce(&driver)) != 0;) {
+    if (esp_action_kind(action) == ESP_ACTION_RULE && drive->forest != NULL)
+      esp_vec_push(run->arena, &rules, esp_action_number(action));
+    if (!esp_run_check(run, error))
       return FALSE;
+  }
   if (drive->accepted)
     esp_step(run, ESP_DRIVE_ACCEPT, 0, 0);
+  if (drive->accepted && !predictive)
+    put_parents_first(scratch, drive->table->grammar, &rules);
   if (drive->accepted && drive->forest != NULL)
-    drive->forest->root = driver.branches.at[0];
+    drive->forest->derivation = rules;
   return TRUE;
 }

@@ -17,7 +17,8 @@ enum {
 typedef struct {
   const EspTable *table;
   const EspTokens *tokens;
-  EspForest *forest;  /* or NULL */
+  EspForest
+      *forest; /* or NULL; esp_drive gives it a derivation, and a driver that is moved from outside gives it nodes */
   EspNumbers choices; /* for each conflict that is met, the place of an action in its cell */
   gboolean accepted;
 } EspDrive;

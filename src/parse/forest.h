@@ -28,8 +28,13 @@ typedef struct {
   ESP_VEC(EspForestNode) nodes;
   ESP_VEC(EspPack) packs;
   EspBranch root;
+  EspNumbers
+      derivation;  /* a deterministic parser leaves only this, leftmost, until esp_forest_unfold makes the nodes */
   gboolean packed; /* some node, perhaps one that the root does not reach, has two packs */
 } EspForest;
+
+/* Does nothing if the nodes are there. */
+void esp_forest_unfold(EspArena *arena, EspForest *forest);
 
 static inline gboolean esp_branch_is_node(EspBranch branch) { return (branch & ESP_LEAF) == 0; }
 

@@ -54,6 +54,8 @@ static const EspPack *pick(Picker *picker, Wanted wanted) {
 const EspTree *esp_census_tree(EspRun *run, EspCensus *census, guint64 index, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
   const EspForest *forest = census->forest;
+  if (forest->derivation.n > 0)
+    return esp_tree_new(run, forest->grammar, forest->tokens, &forest->derivation, error);
   Wanted root = {forest->root, 0, index};
   while (census->infinite && root.index >= esp_census_at(census, root.branch, root.excess)) {
     root.index -= esp_census_at(census, root.branch, root.excess++);

@@ -158,6 +158,7 @@ static const void *choose_tree(EspWorkspace *workspace, GError **error) {
   if (esp_workspace_witness(workspace) != NULL)
     return esp_workspace_witness(workspace)->tree;
   if (workspace->options.derivation != NULL) {
+    esp_forest_unfold(workspace->run->arena, census->forest);
     const EspTree *tree = esp_forest_read_tree(workspace->run, census->forest, workspace->options.derivation, error);
     EspPairs choices = {0};
     if (tree != NULL && esp_forest_choices(workspace->run->arena, census->forest, tree, &choices))
