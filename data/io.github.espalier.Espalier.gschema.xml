@@ -11,6 +11,8 @@
     <key name="show-program" type="b"><default>true</default></key>
     <key name="show-details" type="b"><default>true</default></key>
     <key name="show-player" type="b"><default>true</default></key>
+    <key name="present-pseudocode" type="b"><default>false</default></key>
+    <key name="clicker-milestones" type="b"><default>false</default></key>
     <key name="width" type="i"><default>1280</default></key>
     <key name="height" type="i"><default>720</default></key>
     <key name="maximized" type="b"><default>false</default></key>

@@ -5,15 +5,19 @@
     <file>card.ui</file>
     <file>details.ui</file>
     <file>editor.ui</file>
+    <file>examiner.ui</file>
     <file>find-bar.ui</file>
     <file>gallery.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>lectern.ui</file>
     <file>player.ui</file>
+    <file>reference.ui</file>
     <file>style.css</file>
     <file>switches.ui</file>
     <file>window.ui</file>
     <file alias="languages/espalier.lang">espalier.lang</file>
     <file alias="icons/scalable/apps/io.github.espalier.Espalier.svg">io.github.espalier.Espalier.svg</file>
+    <file>docs/language.md</file>
     <file>examples/ambiguous.ag</file>
     <file>examples/anbncn.ag</file>
     <file>examples/binary.ag</file>

@@ -48,11 +48,13 @@ views_sources = files(
   'views/states.c', 'views/subject.c', 'views/tableau.c', 'views/tape.c', 'views/termtree.c', 'views/tokens.c',
   'views/tree.c', 'views/treeplan.c', 'views/triangle.c', 'views/twins.c', 'views/unger.c', 'views/valiant.c',
   'views/values.c', 'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
+  'views/cellquiz.c', 'views/itemquiz.c', 'views/movequiz.c', 'views/quiz.c', 'views/sortquiz.c',
 )
 app_sources = files(
   'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c', 'app/editor.c',
   'app/files.c', 'app/findbar.c', 'app/gestures.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c',
   'app/recovery.c', 'app/rows.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c', 'app/window.c',
+  'app/access.c', 'app/examiner.c', 'app/lectern.c', 'app/predict.c', 'app/reference.c', 'app/spotlight.c',
 )
 cli_sources = files(
   'cli/arguments.c', 'cli/check.c', 'cli/circularity.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c',

@@ -13,6 +13,7 @@ struct _EspApplication {
   const EspView *view;
   GHashTable *settings;
   int step;
+  gboolean present;
 };
 
 G_DEFINE_FINAL_TYPE(EspApplication, esp_application, ADW_TYPE_APPLICATION)
@@ -30,6 +31,10 @@ static const struct {
     {"win.line", {"<Control>l"}},
     {"win.edit(uint32 0)", {"<Control>1"}},
     {"win.edit(uint32 1)", {"<Control>2"}},
+    {"win.focus-tabs", {"<Control>3"}},
+    {"win.present", {"F5", "<Shift>F5"}},
+    {"win.reference", {"F1"}},
+    {"player.predict", {"<Control>p"}},
     {"win.close", {"<Control>q", "<Control>w"}},
     {"win.zoom::in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
     {"win.zoom::out", {"<Control>minus", "<Control>KP_Subtract"}},
@@ -65,6 +70,8 @@ static int esp_application_handle_local_options(GApplication *application, GVari
   }
   if (self->files != NULL && g_strv_length(self->files) > ESP_N_SOURCES)
     esp_fail(&error, ESP_ERROR_USAGE, _("Give one grammar and at most one program"));
+  else if (self->present && self->files == NULL)
+    esp_fail(&error, ESP_ERROR_USAGE, _("Give a grammar for --present to show"));
   else if (self->view_id != NULL)
     self->view = esp_view_find(self->view_id, &error);
   else if (self->setting_words != NULL)
@@ -105,7 +112,12 @@ static void esp_application_activate(GApplication *application) {
       esp_model_preset(window->model, self->settings);
   }
   gtk_window_present(GTK_WINDOW(window));
-  esp_window_offer_recovery(window);
+  if (self->present && window->begun) {
+    esp_window_present_figure(window, TRUE);
+    esp_model_set_step(window->model, MAX(self->step, 0));
+  } else {
+    esp_window_offer_recovery(window);
+  }
 }
 
 static void esp_application_finalize(GObject *object) {
@@ -130,6 +142,7 @@ static void esp_application_init(EspApplication *self) {
       {"view", 0, 0, G_OPTION_ARG_STRING, &self->view_id, N_("The view to open"), N_("NAME")},
       {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->setting_words, N_("Set a switch of the view"), N_("NAME=VALUE")},
       {"step", 0, 0, G_OPTION_ARG_INT, &self->step, N_("The step to show (default: the last)"), "N"},
+      {"present", 0, 0, G_OPTION_ARG_NONE, &self->present, N_("Present the figure on the full screen")},
       {"encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding, N_("The encoding of the files, if not UTF-8"),
        N_("NAME")},
       {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version")},

@@ -56,7 +56,6 @@ static void on_button(EspCanvas *self, GtkButton *button) {
 
 static void show_pagers(EspCanvas *self, const EspShow *show) {
   esp_empty_box(self->pagers);
-  gtk_widget_set_visible(self->bar, show != NULL && (show->pagers.n + show->buttons.n > 0 || show->notice != NULL));
   gtk_label_set_text(self->notice, show != NULL ? show->notice : NULL);
   for (guint32 i = 0; show != NULL && i < show->buttons.n; i++) {
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", show->buttons.at[i].text, "focus-on-click", FALSE,
@@ -104,7 +103,8 @@ static void show_circular(EspCanvas *self) {
                          ? verdict->rungs[ESP_RUNG_NONCIRCULAR].answer
                          : ESP_ANSWER_YES;
   gboolean shown = answer == ESP_ANSWER_NO && latest->workspace->options.witness;
-  gtk_widget_set_visible(GTK_WIDGET(self->circular), answer != ESP_ANSWER_YES);
+  gtk_widget_set_visible(GTK_WIDGET(self->circular),
+                         answer != ESP_ANSWER_YES && self->model->magnification == 0 && !self->model->predicting);
   gtk_button_set_label(self->circular, shown ? _("This is the smallest program with a cycle. Back to mine")
                                        : answer == ESP_ANSWER_NO ? _("⚠ This grammar is circular. Show why")
                                                                  : _("This grammar may be circular. Look further"));
@@ -131,12 +131,10 @@ static void on_computed(EspCanvas *self) {
   gtk_widget_set_visible(self->banner, banner != NULL);
   gtk_label_set_text(self->banner_text, banner);
   gtk_widget_set_opacity(GTK_WIDGET(self->viewport), stale ? 0.3 : 1);
-  gtk_widget_set_visible(self->tools, show != NULL);
   gboolean failed = model->shown != NULL && model->shown->error != NULL;
   gtk_widget_set_visible(self->status, failed);
   if (failed)
     show_status(self, model->shown);
-  show_circular(self);
   show_pagers(self, show);
   gtk_popover_popdown(GTK_POPOVER(self->menu)); /* its links are of the old results */
   gtk_widget_set_sensitive(self->bar, !stale);
@@ -174,6 +172,17 @@ static void on_stepped(EspCanvas *self) {
   reveal(self, model->frame.subject);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->viewport), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  model->figure != NULL ? model->frame.caption : "", -1);
+}
+
+/* A presentation keeps only the buttons with which a last step, such as a conflict, asks how to go on. */
+static void on_staged(EspCanvas *self) {
+  const EspShow *show = esp_model_show(self->model);
+  gboolean presenting = self->model->magnification > 0;
+  gtk_widget_set_visible(self->tools, show != NULL && !presenting);
+  gtk_widget_set_visible(self->bar,
+                         show != NULL && (presenting ? show->buttons.n > 0 && self->model->step == show->n_steps
+                                                     : show->pagers.n + show->buttons.n > 0 || show->notice != NULL));
+  show_circular(self);
 }
 
 static void on_selected(EspCanvas *self) {
@@ -228,11 +237,20 @@ static void on_menu(EspCanvas *self, int n_presses, double x, double y) {
   gtk_popover_popup(GTK_POPOVER(self->menu));
 }
 
+static void on_menu_key(GtkWidget *widget, const char *action, GVariant *parameter) {
+  EspCanvas *self = ESP_CANVAS(widget);
+  const EspShape *shape = self->figure != NULL ? esp_figure_find(self->figure, self->model->selection) : NULL;
+  EspPoint at = shape != NULL ? esp_viewport_to_widget(self->viewport, esp_rect_centre(shape->box)) : (EspPoint){0};
+  on_menu(self, 1, at.x, at.y);
+}
+
 void esp_canvas_bind(EspCanvas *self, EspModel *model) {
   self->model = model;
   esp_listen(model, "computed", on_computed, self);
   esp_listen(model, "stepped", on_stepped, self);
   esp_listen(model, "selected", on_selected, self);
+  esp_listen(model, "stepped", on_staged, self);
+  esp_listen(model, "staged", on_staged, self);
   esp_listen(model, "busy", on_busy, self);
   esp_viewport_add_gestures(self->viewport, model);
   GtkGesture *click = gtk_gesture_click_new();
@@ -270,6 +288,9 @@ static void esp_canvas_class_init(EspCanvasClass *klass) {
   gtk_widget_class_bind_template_callback(widget_class, on_banner);
   gtk_widget_class_install_action(widget_class, "canvas.page", "(st)", turn_page);
   gtk_widget_class_install_action(widget_class, "canvas.follow", "(uuuu)", follow_link);
+  gtk_widget_class_install_action(widget_class, "canvas.menu", NULL, on_menu_key);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Menu, 0, "canvas.menu", NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "canvas.menu", NULL);
 }
 
 static void esp_canvas_init(EspCanvas *self) { gtk_widget_init_template(GTK_WIDGET(self)); }

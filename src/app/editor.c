@@ -140,8 +140,9 @@ static void follow_theme(EspEditor *self) {
     g_object_set(self->tags[tag], tag < TAG_ERROR ? "background-rgba" : "underline-rgba", &colours[tag], NULL);
   gtk_source_buffer_set_style_scheme(
       GTK_SOURCE_BUFFER(self->buffer),
-      gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(),
-                                                 theme == esp_themes ? "Adwaita" : "Adwaita-dark"));
+      gtk_source_style_scheme_manager_get_scheme(
+          gtk_source_style_scheme_manager_get_default(),
+          adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita"));
 }
 
 void esp_editor_bind(EspEditor *self, EspModel *model, EspSourceKind kind) {
@@ -182,5 +183,6 @@ static void esp_editor_init(EspEditor *self) {
   gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(self->buffer), FALSE);
   esp_find_bar_bind(self->find_bar, self->view);
   esp_listen(adw_style_manager_get_default(), "notify::dark", follow_theme, self);
+  esp_listen(adw_style_manager_get_default(), "notify::high-contrast", follow_theme, self);
   follow_theme(self);
 }

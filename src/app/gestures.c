@@ -16,6 +16,7 @@ typedef struct {
   guint32 handle; /* the c of the one that is being dragged, or 0 */
   EspTag socket;
   double start; /* across, of the drag */
+  const EspShape *link; /* that the keys have walked to, since a link cannot be selected; or NULL */
 } Hands;
 
 static const EspShape *shape_at(const Hands *hands, double x, double y) {
@@ -31,14 +32,59 @@ static void fold(const Hands *hands, EspTag tag) {
     esp_model_toggle_fold(hands->model, tag.a);
 }
 
+static gboolean is_link(const EspShape *shape) {
+  return shape != NULL && (shape->role == ESP_ROLE_LINK || shape->tag.kind >= ESP_TAG_STEP);
+}
+
+static guint add_marker(const EspModel *model, EspTag tag, char key, EspMarker *marker) {
+  const EspShape *shape = tag.kind != ESP_TAG_NONE ? esp_figure_find(model->figure, tag) : NULL;
+  if (shape != NULL)
+    *marker = (EspMarker){shape->box, key};
+  return shape != NULL;
+}
+
+/* Frames what a question is about, the answers that it offers in the figure, and the link that the keys are on. */
+static void mark(Hands *hands) {
+  const EspQuestion *question = &hands->model->question;
+  EspMarker markers[ESP_MOST_GUESSES + 2];
+  guint n = add_marker(hands->model, question->subject, '?', markers);
+  for (guint32 i = 0; i < question->guesses.n && question->picks != ESP_TAG_NONE; i++)
+    n += add_marker(hands->model, question->guesses.at[i].tag, (char)('1' + i), markers + n);
+  if (hands->link != NULL)
+    markers[n++] = (EspMarker){hands->link->box};
+  esp_viewport_set_markers(hands->viewport, markers, n);
+  if (n == 0)
+    return;
+  EspRect all = markers[n - 1].box;
+  for (guint i = 0; i < n && hands->link == NULL; i++)
+    all = esp_rect_union(all, markers[i].box);
+  esp_viewport_reveal(hands->viewport, all);
+}
+
+static void on_stepped(GObject *viewport) {
+  Hands *hands = g_object_get_data(viewport, "hands");
+  hands->link = NULL;
+  mark(hands);
+}
+
+static void on_selected(GObject *viewport) {
+  if (((Hands *)g_object_get_data(viewport, "hands"))->link != NULL)
+    on_stepped(viewport);
+}
+
+static void on_staged(EspViewport *viewport, EspModel *model) {
+  esp_viewport_set_magnification(viewport, model->magnification);
+  gtk_widget_set_cursor_from_name(GTK_WIDGET(viewport), model->magnification > 0 ? "none" : NULL);
+}
+
 static void on_released(Hands *hands, int n_presses, double x, double y) {
   const EspShape *shape = shape_at(hands, x, y);
   EspTag tag = shape != NULL ? shape->tag : (EspTag){0};
-  if (hands->panning)
+  if (hands->panning || esp_model_pick(hands->model, tag))
     return;
   if (n_presses == 2)
     fold(hands, tag);
-  else if (shape != NULL && (shape->role == ESP_ROLE_LINK || tag.kind >= ESP_TAG_STEP))
+  else if (is_link(shape))
     esp_model_follow(hands->model, tag);
   else
     esp_model_select(hands->model, tag);
@@ -94,7 +140,9 @@ static void on_drag_update(Hands *hands, double x, double y) {
 
 static void on_motion(Hands *hands, double x, double y) {
   hands->pointer = (EspPoint){x, y};
-  gtk_widget_set_cursor_from_name(GTK_WIDGET(hands->viewport), shape_at(hands, x, y) != NULL ? "pointer" : NULL);
+  gtk_widget_set_cursor_from_name(GTK_WIDGET(hands->viewport), shape_at(hands, x, y) != NULL     ? "pointer"
+                                                               : hands->model->magnification > 0 ? "none"
+                                                                                                 : NULL);
 }
 
 static gboolean on_scroll(Hands *hands, double dx, double dy, GtkEventControllerScroll *scroll) {
@@ -112,14 +160,25 @@ static void on_pinch(Hands *hands, double scale) {
   hands->pinched = scale;
 }
 
-static void walk(const Hands *hands, EspPoint direction) {
+static void walk(Hands *hands, EspPoint direction) {
   EspModel *model = hands->model;
-  const EspShape *from = esp_figure_find(model->figure, model->selection);
+  const EspShape *from = hands->link != NULL ? hands->link : esp_figure_find(model->figure, model->selection);
   EspShape above = {.box = {model->figure->home.x, model->figure->bounds.y - 32}};
   const EspShape *to = esp_figure_neighbour(model->figure, model->step, from != NULL ? from : &above,
                                             from != NULL ? direction : (EspPoint){0, 1});
-  if (to != NULL)
-    esp_model_select(model, to->tag);
+  if (to == NULL)
+    return;
+  esp_model_select(model, to->tag);
+  hands->link = is_link(to) ? to : NULL;
+  if (hands->link != NULL)
+    mark(hands);
+}
+
+static void activate(const Hands *hands) {
+  if (hands->link != NULL)
+    esp_model_follow(hands->model, hands->link->tag);
+  else if (!esp_model_pick(hands->model, hands->model->selection))
+    fold(hands, hands->model->selection);
 }
 
 static gboolean on_key(Hands *hands, guint key, guint code, GdkModifierType state) {
@@ -128,17 +187,19 @@ static gboolean on_key(Hands *hands, guint key, guint code, GdkModifierType stat
     return FALSE;
   if ((state & GDK_CONTROL_MASK) != 0 && (direction.x != 0 || direction.y != 0))
     walk(hands, direction);
-  else if (direction.y != 0)
-    esp_viewport_pan_by(hands->viewport, (EspPoint){0, -60 * direction.y});
+  else if (direction.y != 0 || ((state & GDK_ALT_MASK) != 0 && direction.x != 0))
+    esp_viewport_pan_by(hands->viewport, (EspPoint){-60 * direction.x, -60 * direction.y});
   else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
-    fold(hands, hands->model->selection);
+    activate(hands);
   else
     return FALSE;
   return TRUE;
 }
 
 static gboolean on_tooltip(Hands *hands, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip) {
-  const EspShape *shape = by_keyboard ? NULL : shape_at(hands, x, y);
+  /* A tooltip would tell the answer to a question, and is too small for a hall. */
+  gboolean unwanted = by_keyboard || hands->model->question.prompt != NULL || hands->model->magnification > 0;
+  const EspShape *shape = unwanted ? NULL : shape_at(hands, x, y);
   if (shape == NULL || !esp_subject_exists(&hands->model->results, shape->tag))
     return FALSE;
   g_autoptr(EspArena) arena = esp_arena_new(NULL);
@@ -165,6 +226,9 @@ void esp_viewport_add_gestures(EspViewport *viewport, EspModel *model) {
   g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), hands);
   g_signal_connect_swapped(add(hands, gtk_gesture_zoom_new(), "begin", G_CALLBACK(on_pinch_begin)), "scale-changed",
                            G_CALLBACK(on_pinch), hands);
+  esp_listen(model, "stepped", on_stepped, viewport);
+  esp_listen(model, "selected", on_selected, viewport);
+  esp_listen(model, "staged", on_staged, viewport);
   gtk_widget_set_has_tooltip(GTK_WIDGET(viewport), TRUE);
   g_signal_connect_swapped(viewport, "query-tooltip", G_CALLBACK(on_tooltip), hands);
 }

@@ -12,6 +12,10 @@ G_DEFINE_FINAL_TYPE(EspLegend, esp_legend, GTK_TYPE_WIDGET)
 
 void esp_legend_set_figure(EspLegend *self, const EspFigure *figure) {
   self->figure = figure;
+  g_autoptr(GString) spoken = g_string_new(_("Legend"));
+  for (guint32 i = 0; figure != NULL && i < figure->legend.n; i++)
+    g_string_append_printf(spoken, "%s %s", i == 0 ? ":" : ";", figure->legend.at[i].meaning);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken->str, -1);
   gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 

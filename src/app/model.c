@@ -4,7 +4,7 @@
 #include "views/offers.h"
 
 enum { TYPING_PAUSE = 120, PATIENCE = 200 }; /* ms */
-enum { COMPUTED, STEPPED, SELECTED, BUSY, PINNED, POINTED, OFFERED, N_SIGNALS };
+enum { COMPUTED, STEPPED, SELECTED, BUSY, PINNED, JUDGED, STAGED, POINTED, OFFERED, N_SIGNALS };
 
 static guint signals[N_SIGNALS];
 
@@ -46,6 +46,10 @@ static void move_to(EspModel *self, guint32 step) {
   self->figure = show != NULL ? esp_show_figure(show, self->step, NULL) : NULL;
   self->frame = self->figure != NULL ? esp_show_frame(show, self->step, self->frame_arena)
                                      : (EspFrame){.line = ESP_NONE, .spans = {ESP_NO_SPAN, ESP_NO_SPAN}};
+  self->question =
+      self->figure != NULL && self->predicting ? esp_show_ask(show, self->step, self->frame_arena) : (EspQuestion){0};
+  if (self->step != self->judged_step)
+    g_clear_pointer(&self->feedback, g_free);
 }
 
 static gboolean keeps_old_figure(const EspModel *self, const EspOutcome *outcome) {
@@ -88,7 +92,9 @@ static void on_computed(GObject *object, GAsyncResult *result, void *data) {
     self->results = outcome->show != NULL ? esp_show_results(outcome->show) : esp_results(outcome->workspace);
     if (self->selection.kind == ESP_TAG_OWN)
       self->selection = (EspTag){0};
-    move_to(self, self->wanted_step);
+    /* The finished picture has all the answers. */
+    gboolean asks = self->predicting && outcome->show != NULL && esp_show_has_questions(outcome->show);
+    move_to(self, asks && self->wanted_step == ESP_NONE ? 0 : self->wanted_step);
   }
   if (self->wanted_selection.kind != ESP_TAG_NONE)
     self->selection = self->wanted_selection;
@@ -109,6 +115,9 @@ static void abandon(EspModel *self) {
 
 static void compute(EspModel *self) {
   abandon(self);
+  g_clear_pointer(&self->feedback, g_free);
+  if (self->predicting)
+    g_hash_table_insert(self->settings, (char *)esp_predict_switch.id, g_strdup("yes"));
   self->cancellable = g_cancellable_new();
   self->pending = esp_outcome_new(esp_buffer_text(self->buffers[ESP_SOURCE_GRAMMAR]),
                                   self->wants_sample ? NULL : esp_buffer_text(self->buffers[ESP_SOURCE_PROGRAM]),
@@ -168,7 +177,7 @@ void esp_model_set_view(EspModel *self, const EspView *view) {
   if (view == self->view)
     return;
   self->view = view;
-  self->wanted_step = ESP_NONE;
+  self->wanted_step = self->magnification > 0 ? 0 : ESP_NONE;
   compute(self);
 }
 
@@ -199,6 +208,8 @@ void esp_model_set_switch(EspModel *self, const EspSwitch *option, const char *v
   self->wanted_step = midway && option->keeps_steps ? self->step : ESP_NONE;
   if (option == &esp_tree_switch)
     forget_numbers(self, TRUE);
+  if (!option->keeps_steps)
+    g_hash_table_remove(self->settings, esp_picks_switch.id);
   for (const EspSwitch *const *other = option->resets; other != NULL && *other != NULL; other++)
     g_hash_table_remove(self->settings, (*other)->id);
   if (option->kind == ESP_SWITCH_CHOICE)
@@ -224,10 +235,22 @@ void esp_model_toggle_fold(EspModel *self, guint32 node) {
 }
 
 void esp_model_set_step(EspModel *self, guint32 step) {
+  if (self->latest == NULL)
+    self->wanted_step = step;
   if (self->figure == NULL || MIN(step, self->shown->show->n_steps) == self->step)
     return;
   move_to(self, step);
   g_signal_emit(self, signals[STEPPED], 0);
+}
+
+void esp_model_present(EspModel *self, double magnification) {
+  if (magnification > 0 && self->magnification == 0) {
+    self->wanted_step = 0;
+    esp_model_select(self, (EspTag){0});
+    esp_model_set_step(self, 0);
+  }
+  self->magnification = magnification;
+  g_signal_emit(self, signals[STAGED], 0);
 }
 
 void esp_model_select(EspModel *self, EspTag tag) {
@@ -371,6 +394,7 @@ static void esp_model_finalize(GObject *object) {
   g_clear_pointer(&self->frame_arena, esp_arena_free);
   g_hash_table_unref(self->settings);
   g_free(self->pinned);
+  g_free(self->feedback);
   g_object_unref(self->store);
   for (int source = 0; source < ESP_N_SOURCES; source++)
     g_object_unref(self->buffers[source]);
@@ -378,7 +402,8 @@ static void esp_model_finalize(GObject *object) {
 }
 
 static void esp_model_class_init(EspModelClass *klass) {
-  static const char *const names[] = {"computed", "stepped", "selected", "busy", "pinned", "pointed", "offered"};
+  static const char *const names[] = {"computed", "stepped", "selected", "busy",   "pinned",
+                                      "judged",   "staged",  "pointed",  "offered"};
   G_OBJECT_CLASS(klass)->dispose = esp_model_dispose;
   G_OBJECT_CLASS(klass)->finalize = esp_model_finalize;
   for (int signal = 0; signal < N_SIGNALS; signal++)

@@ -3,10 +3,12 @@
  *
  * Signals: “computed” when there are new results, “stepped”, “selected”, and “busy” when slow work starts or ends. The
  * first is always followed by the next two. “pointed” asks for a stretch of either text to be shown: it has the
- * EspSpan. “offered” has the text of a grammar to be opened as a new one. “pinned” says that another attribute is. */
+ * EspSpan. “offered” has the text of a grammar to be opened as a new one. “pinned” says that another attribute is.
+ * “judged” follows an answer in Predict, and “staged” the start or the end of a presentation. */
 #pragma once
 
 #include "app/outcome.h"
+#include "views/quiz.h"
 
 #include <gtk/gtk.h>
 
@@ -28,9 +30,16 @@ struct _EspModel {
   EspFrame frame;
   const EspFigure *figure; /* NULL if there is nothing to show, and then there is no frame */
   EspTag selection;
-  char *pinned; /* the attribute that the inspector keeps to, or NULL */
+  char *pinned;         /* the attribute that the inspector keeps to, or NULL */
+  double magnification; /* 0 unless presenting; then the screen's size, as a multiple of 1024 × 768 */
+
+  gboolean predicting;
+  EspQuestion question; /* about the next step */
+  char *feedback;       /* on the last answer, or NULL */
+  gboolean right;
 
   /*< private >*/
+  guint32 judged_step; /* that the feedback belongs to */
   GtkTextBuffer *buffers[ESP_N_SOURCES];
   GSettings *store;
   EspArena *frame_arena;
@@ -66,6 +75,14 @@ void esp_model_follow(EspModel *self, EspTag link);
 gboolean esp_model_shows_witness(EspModel *self);
 void esp_model_undo_witness(EspModel *self);
 void esp_model_point(EspModel *self, EspSpan span);
+/* Starts a presentation, at step 0; or with 0 ends it. */
+void esp_model_present(EspModel *self, double magnification);
+
+/* predict.c */
+void esp_model_set_predicting(EspModel *self, gboolean predicting);
+void esp_model_answer(EspModel *self, EspTag answer);
+/* Answers with a thing in the figure, if the question is for such a thing. */
+gboolean esp_model_pick(EspModel *self, EspTag tag);
 
 static inline EspShow *esp_model_show(EspModel *self) { return self->figure != NULL ? self->shown->show : NULL; }
 /* Whether the shown results are of the text in the editors, so that their places hold. */

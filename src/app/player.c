@@ -1,5 +1,6 @@
 #include "app/player.h"
 
+#include "app/examiner.h"
 #include "app/strip.h"
 
 enum { BEAT = 600 }; /* ms per step at a speed of 1 */
@@ -13,7 +14,10 @@ struct _EspPlayer {
   GtkButton *play;
   GtkRange *slider;
   GtkDropDown *speed;
+  GtkWidget *controls;
+  EspExaminer *examiner;
 
+  GSettings *store;
   EspModel *model;
   guint timer;
 };
@@ -37,7 +41,7 @@ static void set_playing(EspPlayer *self, gboolean playing) {
 static gboolean on_beat(void *data) {
   EspPlayer *self = data;
   esp_model_set_step(self->model, self->model->step + 1);
-  if (self->model->step == last_step(self))
+  if (self->model->step == last_step(self) || self->model->question.prompt != NULL)
     set_playing(self, FALSE);
   return G_SOURCE_CONTINUE;
 }
@@ -55,19 +59,42 @@ static void move(GSimpleAction *action, GVariant *parameter, void *data) {
   guint32 step = self->model->step;
   if (show == NULL)
     return;
+  gboolean by_milestones =
+      g_str_has_suffix(name, "milestone") ||
+      (g_str_has_suffix(name, "click") && g_settings_get_boolean(self->store, "clicker-milestones"));
   if (g_str_equal(name, "play")) {
     gboolean playing = self->timer != 0;
     go_to(self, step == show->n_steps ? 0 : step);
-    set_playing(self, !playing);
+    set_playing(self, !playing && (step < show->n_steps || self->model->question.prompt == NULL));
   } else if (g_str_equal(name, "last")) {
     go_to(self, show->n_steps);
   } else if (g_str_equal(name, "first") || (g_str_has_prefix(name, "next") && step == show->n_steps)) {
     go_to(self, 0);
-  } else if (g_str_has_suffix(name, "milestone")) {
+  } else if (by_milestones) {
     go_to(self, esp_show_milestone(show, step, g_str_has_prefix(name, "next")));
   } else {
-    go_to(self, g_str_equal(name, "next") ? step + 1 : MAX(step, 1) - 1);
+    go_to(self, g_str_has_prefix(name, "next") ? step + 1 : MAX(step, 1) - 1);
   }
+}
+
+static void on_predict(GSimpleAction *action, GVariant *state, void *data) {
+  g_simple_action_set_state(action, state);
+  set_playing(data, FALSE);
+  esp_model_set_predicting(ESP_PLAYER(data)->model, g_variant_get_boolean(state));
+  if (g_variant_get_boolean(state))
+    g_settings_set_boolean(ESP_PLAYER(data)->store, "show-player", TRUE);
+}
+
+static void on_answer(GSimpleAction *action, GVariant *index, void *data) {
+  EspModel *model = ESP_PLAYER(data)->model;
+  if (g_variant_get_uint32(index) < model->question.guesses.n)
+    esp_model_answer(model, model->question.guesses.at[g_variant_get_uint32(index)].tag);
+}
+
+static void on_staged(EspPlayer *self) {
+  set_playing(self, FALSE);
+  gtk_widget_set_visible(self->controls, self->model->magnification == 0);
+  gtk_label_set_lines(self->caption, self->model->magnification == 0 ? 2 : 4);
 }
 
 static gboolean on_scrubbed(EspPlayer *self, GtkScrollType scroll, double value) {
@@ -93,18 +120,25 @@ static void on_stepped(EspPlayer *self) {
   gtk_range_set_value(self->slider, self->model->step);
 }
 
-void esp_player_bind(EspPlayer *self, EspModel *model, GtkWidget *window) {
+void esp_player_bind(EspPlayer *self, EspModel *model, GSettings *store, GtkWidget *window) {
   static const GActionEntry entries[] = {{"play", move},
                                          {"first", move},
                                          {"last", move},
                                          {"next", move},
                                          {"previous", move},
                                          {"next-milestone", move},
-                                         {"previous-milestone", move}};
+                                         {"previous-milestone", move},
+                                         {"next-click", move},
+                                         {"previous-click", move},
+                                         {"predict", NULL, NULL, "false", on_predict},
+                                         {"answer", on_answer, "u"}};
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
   g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
   gtk_widget_insert_action_group(window, "player", G_ACTION_GROUP(actions));
   self->model = model;
+  self->store = store;
+  esp_examiner_bind(self->examiner, model);
+  esp_listen(model, "staged", on_staged, self);
   for (guint i = 0; i < ESP_MOST_STRIPS; i++)
     gtk_box_append(self->strips, esp_strip_view_new(model, i));
   esp_listen(model, "computed", on_computed, self);
@@ -113,8 +147,8 @@ void esp_player_bind(EspPlayer *self, EspModel *model, GtkWidget *window) {
 
 void esp_player_add_keys(GtkWidget *widget, gboolean only_clicker) {
   static const char *const keys[][2] = {
-      {"Page_Down", "player.next"},
-      {"Page_Up", "player.previous"},
+      {"Page_Down", "player.next-click"},
+      {"Page_Up", "player.previous-click"},
       {"Right", "player.next"},
       {"Left", "player.previous"},
       {"space", "player.play"},
@@ -126,9 +160,11 @@ void esp_player_add_keys(GtkWidget *widget, gboolean only_clicker) {
   GtkEventController *controller = gtk_shortcut_controller_new();
   gtk_event_controller_set_propagation_phase(controller, only_clicker ? GTK_PHASE_CAPTURE : GTK_PHASE_BUBBLE);
   for (gsize i = 0; i < (only_clicker ? 2 : G_N_ELEMENTS(keys)); i++)
-    gtk_shortcut_controller_add_shortcut(
-        GTK_SHORTCUT_CONTROLLER(controller),
-        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i][0]), gtk_named_action_new(keys[i][1])));
+    esp_add_shortcut(controller, keys[i][0], keys[i][1], NULL);
+  for (guint i = 0; i < ESP_MOST_GUESSES && !only_clicker; i++) {
+    g_autofree char *digit = g_strdup_printf("%u|KP_%u", i + 1, i + 1);
+    esp_add_shortcut(controller, digit, "player.answer", g_variant_new_uint32(i));
+  }
   gtk_widget_add_controller(widget, controller);
 }
 
@@ -140,6 +176,7 @@ static void esp_player_dispose(GObject *object) {
 static void esp_player_class_init(EspPlayerClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = esp_player_dispose;
+  g_type_ensure(ESP_TYPE_EXAMINER);
   gtk_widget_class_set_template_from_resource(widget_class, ESP_RESOURCES "/player.ui");
   gtk_widget_class_bind_template_child(widget_class, EspPlayer, caption);
   gtk_widget_class_bind_template_child(widget_class, EspPlayer, count);
@@ -147,6 +184,8 @@ static void esp_player_class_init(EspPlayerClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, EspPlayer, play);
   gtk_widget_class_bind_template_child(widget_class, EspPlayer, slider);
   gtk_widget_class_bind_template_child(widget_class, EspPlayer, speed);
+  gtk_widget_class_bind_template_child(widget_class, EspPlayer, controls);
+  gtk_widget_class_bind_template_child(widget_class, EspPlayer, examiner);
 }
 
 static void esp_player_init(EspPlayer *self) {

@@ -26,6 +26,8 @@ static GtkWidget *append_box(GtkListBox *list, GtkWidget *box, EspTag link) {
   GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", is_link, "focusable", is_link,
                                 "focus-on-click", FALSE, NULL);
   esp_row_set_link(GTK_LIST_BOX_ROW(row), link);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 gtk_label_get_text(GTK_LABEL(gtk_widget_get_first_child(box))), -1);
   gtk_list_box_append(list, row);
   return row;
 }

@@ -15,6 +15,8 @@ struct _EspStripView {
 
 G_DEFINE_FINAL_TYPE(EspStripView, esp_strip_view, GTK_TYPE_DRAWING_AREA)
 
+static double scale_of(const EspStripView *self) { return MAX(1.5 * self->model->magnification, 1); }
+
 static double chip_width(const EspFigure *figure, const EspChip *chip) {
   return esp_figure_measure(figure, chip->role, chip->text).x +
          (esp_styles[chip->role].form == ESP_FORM_TEXT ? 4 : 2 * PADDING);
@@ -58,17 +60,21 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, vo
   esp_figure_add_line_of_text(figure, ESP_ROLE_VALUE, (EspPoint){0, HEIGHT / 2.0}, strip->title, (EspTag){0});
   double x = figure->bounds.width + 2 * GAP;
   if (strip->chips.n > 0)
-    add_chips(figure, strip, x, width - EDGE);
+    add_chips(figure, strip, x, width / scale_of(self) - EDGE);
   else
     esp_figure_add_line_of_text(figure, ESP_ROLE_NOTE, (EspPoint){x, HEIGHT / 2.0}, _("empty"), (EspTag){0});
   guint8 *glows = esp_arena_new0(self->arena, guint8, figure->shapes.n);
   for (guint32 i = 0; i < figure->shapes.n && self->model->selection.kind != ESP_TAG_NONE; i++)
     glows[i] = esp_tag_equal(figure->shapes.at[i].tag, self->model->selection) ? ESP_GLOW_SELECTED : ESP_GLOW_NONE;
-  esp_paint(cairo, self->typesetter, figure, &(EspPaint){esp_current_theme(), .glows = glows});
+  cairo_scale(cairo, scale_of(self), scale_of(self));
+  esp_paint(cairo, self->typesetter, figure,
+            &(EspPaint){esp_theme_for(self->model->magnification > 0), .glows = glows});
 }
 
 static void on_released(EspStripView *self, int n_presses, double x, double y) {
-  const EspShape *chip = self->figure != NULL ? esp_figure_hit(self->figure, 0, (EspPoint){x, y}, 1) : NULL;
+  const EspShape *chip = self->figure != NULL
+                             ? esp_figure_hit(self->figure, 0, (EspPoint){x / scale_of(self), y / scale_of(self)}, 1)
+                             : NULL;
   if (chip != NULL)
     esp_model_select(self->model, chip->tag);
 }
@@ -83,11 +89,17 @@ static void on_stepped(EspStripView *self) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+static void on_staged(EspStripView *self) {
+  gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self), (int)(HEIGHT * scale_of(self)));
+}
+
 GtkWidget *esp_strip_view_new(EspModel *model, guint index) {
-  EspStripView *self = g_object_new(ESP_TYPE_STRIP_VIEW, "content-height", HEIGHT, "hexpand", TRUE, NULL);
+  EspStripView *self = g_object_new(ESP_TYPE_STRIP_VIEW, "content-height", HEIGHT, "hexpand", TRUE, "accessible-role",
+                                    GTK_ACCESSIBLE_ROLE_IMG, NULL);
   self->model = model;
   self->index = index;
   esp_listen(model, "stepped", on_stepped, self);
+  esp_listen(model, "staged", on_staged, self);
   esp_listen(model, "selected", gtk_widget_queue_draw, self);
   return GTK_WIDGET(self);
 }

@@ -5,6 +5,8 @@
 #define MARGIN 12.0
 #define LEGIBLE (11.0 / ESP_SMALLEST_FONT)
 #define LARGEST_FIT 1.75
+#define PROJECTED 1.4 /* so the smallest text has 17 px of a screen's 768 */
+#define LARGEST_PROJECTED 3.0
 #define LARGEST_ZOOM 8.0
 #define FADE 150000.0 /* µs */
 
@@ -20,7 +22,8 @@ struct _EspViewport {
   EspPoint home;    /* the figure's, kept for when the next one comes */
   EspRect revealed; /* what a change of size must keep in sight; it is at `home` until something is revealed */
   EspPoint centre;  /* the point of the figure that is in the middle of the widget */
-  double zoom;
+  double zoom, magnification;
+  GArray *markers;
   Fit fit;
   gboolean configuring;
   gint64 fade_start;
@@ -37,8 +40,9 @@ static EspPoint size_of(EspViewport *self) {
 static double whole_zoom(EspViewport *self) {
   EspPoint size = size_of(self);
   EspRect bounds = self->figure->bounds;
-  return MIN(LARGEST_FIT, MIN(MAX(size.x - 2 * MARGIN, 1) / MAX(bounds.width, 1),
-                              MAX(size.y - 2 * MARGIN, 1) / MAX(bounds.height, 1)));
+  return MIN(
+      MAX(LARGEST_FIT, LARGEST_PROJECTED * self->magnification),
+      MIN(MAX(size.x - 2 * MARGIN, 1) / MAX(bounds.width, 1), MAX(size.y - 2 * MARGIN, 1) / MAX(bounds.height, 1)));
 }
 
 /* Returns the nearest centre that leaves no needless blank along this axis. */
@@ -73,7 +77,7 @@ static void bring_into_sight(EspViewport *self) {
 
 static void refit(EspViewport *self) {
   if (self->figure != NULL && self->fit != AS_LEFT) {
-    self->zoom = MAX(whole_zoom(self), self->fit == FIT_LEGIBLY ? LEGIBLE : 0);
+    self->zoom = MAX(whole_zoom(self), self->fit == FIT_LEGIBLY ? MAX(LEGIBLE, PROJECTED * self->magnification) : 0);
     self->centre = self->home;
     settle(self);
     bring_into_sight(self);
@@ -134,6 +138,16 @@ void esp_viewport_set_glows(EspViewport *self, const guint8 *glows) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+void esp_viewport_set_markers(EspViewport *self, const EspMarker *markers, guint n) {
+  g_array_append_vals(g_array_set_size(self->markers, 0), markers, n);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void esp_viewport_set_magnification(EspViewport *self, double magnification) {
+  self->magnification = magnification;
+  esp_viewport_reset(self);
+}
+
 double esp_viewport_get_zoom(EspViewport *self) { return self->zoom; }
 
 EspPoint esp_viewport_to_figure(EspViewport *self, EspPoint in_widget) {
@@ -183,6 +197,30 @@ void esp_viewport_reveal(EspViewport *self, EspRect part) {
   settle(self);
 }
 
+static void paint_marker(EspViewport *self, cairo_t *cairo, const EspMarker *marker) {
+  static const char *const keys[] = {"?", "1", "2", "3", "4",
+                                     "5", "6", "7", "8", "9"}; /* the typesetter may keep them */
+  EspRect box = esp_rect_grow(marker->box, 2), tab = {box.x - 12, box.y + box.height - 13, 14, 17};
+  EspColour colour = esp_colour(self->paint.theme->glows[ESP_GLOW_SELECTED]),
+            paper = esp_colour(self->paint.theme->paper);
+  cairo_set_source_rgb(cairo, colour.red, colour.green, colour.blue);
+  cairo_set_line_width(cairo, 2);
+  cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
+  cairo_stroke(cairo);
+  if (marker->key == '\0')
+    return;
+  if (marker->key == '?')
+    tab = (EspRect){box.x + (box.width - tab.width) / 2, box.y + (box.height - tab.height) / 2, tab.width, tab.height};
+  const EspSetText *text =
+      esp_typesetter_set(self->typesetter, ESP_ROLE_VALUE, keys[MAX(g_ascii_digit_value(marker->key), 0)]);
+  cairo_rectangle(cairo, tab.x, tab.y, tab.width, tab.height);
+  cairo_fill(cairo);
+  cairo_set_source_rgb(cairo, paper.red, paper.green, paper.blue);
+  cairo_move_to(cairo, tab.x + (tab.width - text->size.x) / 2, tab.y + (tab.height - text->size.y) / 2);
+  pango_cairo_show_layout(cairo, text->layout);
+  cairo_new_path(cairo);
+}
+
 static void esp_viewport_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   EspViewport *self = ESP_VIEWPORT(widget);
   EspPoint size = size_of(self), origin = esp_viewport_to_widget(self, (EspPoint){0, 0});
@@ -191,8 +229,10 @@ static void esp_viewport_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   cairo_t *cairo = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)size.x, (float)size.y));
   cairo_translate(cairo, round(origin.x), round(origin.y));
   cairo_scale(cairo, self->zoom, self->zoom);
-  self->paint.theme = esp_current_theme();
+  self->paint.theme = esp_theme_for(self->magnification > 0);
   esp_paint(cairo, self->typesetter, self->figure, &self->paint);
+  for (guint i = 0; i < self->markers->len; i++)
+    paint_marker(self, cairo, &g_array_index(self->markers, EspMarker, i));
   cairo_destroy(cairo);
 }
 
@@ -218,6 +258,7 @@ static void esp_viewport_finalize(GObject *object) {
   EspViewport *self = ESP_VIEWPORT(object);
   g_clear_object(&self->adjustments[0]);
   g_clear_object(&self->adjustments[1]);
+  g_array_unref(self->markers);
   esp_typesetter_free(self->typesetter);
   G_OBJECT_CLASS(esp_viewport_parent_class)->finalize(object);
 }
@@ -238,6 +279,7 @@ static void esp_viewport_class_init(EspViewportClass *klass) {
 
 static void esp_viewport_init(EspViewport *self) {
   self->zoom = 1;
+  self->markers = g_array_new(FALSE, FALSE, sizeof(EspMarker));
   self->typesetter = esp_typesetter_new();
   gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
   gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);

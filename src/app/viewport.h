@@ -11,6 +11,16 @@ G_DECLARE_FINAL_TYPE(EspViewport, esp_viewport, ESP, VIEWPORT, GtkWidget)
 void esp_viewport_set_figure(EspViewport *self, const EspFigure *figure, guint32 step);
 void esp_viewport_set_glows(EspViewport *self, const guint8 *glows);
 
+/* A frame round a part of the figure, with a character on its corner or '\0'. */
+typedef struct {
+  EspRect box;
+  char key;
+} EspMarker;
+/* They are copied. */
+void esp_viewport_set_markers(EspViewport *self, const EspMarker *markers, guint n);
+/* As the model has it. Fits the figure anew. */
+void esp_viewport_set_magnification(EspViewport *self, double magnification);
+
 double esp_viewport_get_zoom(EspViewport *self);
 EspPoint esp_viewport_to_figure(EspViewport *self, EspPoint in_widget);
 EspPoint esp_viewport_to_widget(EspViewport *self, EspPoint in_figure);

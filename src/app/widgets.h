@@ -12,12 +12,26 @@
 #define esp_listen(emitter, signal, handler, self)                                                                     \
   g_signal_connect_object((emitter), (signal), G_CALLBACK(handler), (self), G_CONNECT_SWAPPED)
 
-static inline const EspTheme *esp_current_theme(void) {
-  return &esp_themes[adw_style_manager_get_dark(adw_style_manager_get_default()) ? 1 : 0];
+/* A projector washes colours out, so it gets high contrast too. */
+static inline const EspTheme *esp_theme_for(gboolean projector) {
+  AdwStyleManager *style = adw_style_manager_get_default();
+  return &esp_themes[(adw_style_manager_get_dark(style) ? 1 : 0) +
+                     (projector || adw_style_manager_get_high_contrast(style) ? 2 : 0)];
 }
+
+static inline const EspTheme *esp_current_theme(void) { return esp_theme_for(FALSE); }
 
 static inline void esp_redraw_with_theme(void *widget) {
   esp_listen(adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw, widget);
+  esp_listen(adw_style_manager_get_default(), "notify::high-contrast", gtk_widget_queue_draw, widget);
+}
+
+/* The target may be NULL. */
+static inline void esp_add_shortcut(GtkEventController *controller, const char *keys, const char *action,
+                                    GVariant *target) {
+  GtkShortcut *shortcut = gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys), gtk_named_action_new(action));
+  gtk_shortcut_set_arguments(shortcut, target);
+  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
 }
 
 static inline void esp_empty_box(GtkBox *box) {

@@ -1,6 +1,9 @@
 #include "app/window.h"
 
+#include "app/access.h"
 #include "app/card.h"
+#include "app/lectern.h"
+#include "app/reference.h"
 #include "views/offers.h"
 
 #define ZOOM_STEP 1.25
@@ -9,7 +12,9 @@ enum { LONG_PROGRAM = 5 }; /* lines */
 
 G_DEFINE_FINAL_TYPE(EspWindow, esp_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static const char *const pane_keys[] = {"show-grammar", "show-program", "show-details", "show-player"};
+/* The panes come first. */
+static const char *const toggles[] = {"show-grammar", "show-program",       "show-details",
+                                      "show-player",  "present-pseudocode", "clicker-milestones"};
 
 static void focus_canvas(EspWindow *self) {
   gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(esp_canvas_get_viewport(self->canvas)));
@@ -49,9 +54,60 @@ static void update_page(EspWindow *self) {
 static void update_panes(EspWindow *self) {
   GtkWidget *panes[] = {self->grammar_pane, self->program_pane, GTK_WIDGET(self->details), GTK_WIDGET(self->player)};
   for (gsize i = 0; i < G_N_ELEMENTS(panes); i++)
-    gtk_widget_set_visible(panes[i], g_settings_get_boolean(self->store, pane_keys[i]));
+    gtk_widget_set_visible(panes[i], g_settings_get_boolean(self->store, toggles[i]));
   gtk_widget_set_visible(self->lower_panes, gtk_widget_get_visible(panes[1]) || gtk_widget_get_visible(panes[2]));
-  gtk_widget_set_visible(self->column, gtk_widget_get_visible(panes[0]) || gtk_widget_get_visible(self->lower_panes));
+  gboolean presenting = self->model->magnification > 0;
+  gtk_widget_set_visible(
+      self->column, !presenting && (gtk_widget_get_visible(panes[0]) || gtk_widget_get_visible(self->lower_panes)));
+  gtk_widget_set_visible(self->header, !presenting);
+  if (presenting)
+    gtk_widget_set_visible(GTK_WIDGET(self->player), TRUE);
+}
+
+/* The screen's size, as a multiple of the smallest projector's. */
+static double magnification_of(EspWindow *self) {
+  GdkMonitor *monitor = gdk_display_get_monitor_at_surface(gtk_widget_get_display(GTK_WIDGET(self)),
+                                                           gtk_native_get_surface(GTK_NATIVE(self)));
+  GdkRectangle screen = {0};
+  if (monitor != NULL)
+    gdk_monitor_get_geometry(monitor, &screen);
+  return MAX(MIN(screen.width / 1024.0, screen.height / 768.0), 1);
+}
+
+static void on_monitor(EspWindow *self) {
+  if (self->model->magnification > 0 && self->model->magnification != magnification_of(self))
+    esp_model_present(self->model, magnification_of(self));
+}
+
+static void on_realize(EspWindow *self) {
+  esp_listen(gtk_native_get_surface(GTK_NATIVE(self)), "enter-monitor", on_monitor, self);
+  esp_listen(gtk_native_get_surface(GTK_NATIVE(self)), "leave-monitor", on_monitor, self);
+}
+
+void esp_window_present_figure(EspWindow *self, gboolean presenting) {
+  gtk_toggle_button_set_active(self->examples, FALSE);
+  esp_model_present(self->model, presenting ? magnification_of(self) : 0);
+  (presenting ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self), "presenting");
+  (presenting ? gtk_window_fullscreen : gtk_window_unfullscreen)(GTK_WINDOW(self));
+  focus_canvas(self);
+  update_panes(self);
+}
+
+static void on_present(GSimpleAction *action, GVariant *parameter, void *data) {
+  EspWindow *self = data;
+  if (self->begun)
+    esp_window_present_figure(self, self->model->magnification == 0);
+  else
+    esp_window_toast(self, _("Open a grammar or an example first."), NULL, NULL, NULL);
+}
+
+static void on_reference(GSimpleAction *action, GVariant *parameter, void *window) { esp_reference_show(window); }
+
+static void on_focus_tabs(GSimpleAction *action, GVariant *parameter, void *data) {
+  EspWindow *self = data;
+  g_settings_set_boolean(self->store, "show-details", TRUE);
+  if (gtk_widget_get_mapped(GTK_WIDGET(self->details)))
+    gtk_widget_grab_focus(adw_bin_get_child(ADW_BIN(self->details)));
 }
 
 /* The program's pane starts with room for a line or two. The first long program takes more from the grammar's. */
@@ -103,12 +159,18 @@ static void on_zoom(GSimpleAction *action, GVariant *way, void *data) {
 }
 
 static void on_reveal(GSimpleAction *action, GVariant *kind, void *data) {
-  g_settings_set_boolean(ESP_WINDOW(data)->store, pane_keys[g_variant_get_uint32(kind) == ESP_SOURCE_PROGRAM], TRUE);
+  g_settings_set_boolean(ESP_WINDOW(data)->store, toggles[g_variant_get_uint32(kind) == ESP_SOURCE_PROGRAM], TRUE);
   update_panes(data);
 }
 
 static void on_edit(GSimpleAction *action, GVariant *kind, void *data) {
   EspWindow *self = data;
+  if (self->model->magnification > 0 && g_variant_get_uint32(kind) == ESP_SOURCE_PROGRAM) {
+    gtk_widget_activate_action(GTK_WIDGET(self), "lectern.edit", NULL);
+    return;
+  }
+  if (self->model->magnification > 0)
+    esp_window_present_figure(self, FALSE);
   on_reveal(action, kind, self);
   if (self->begun)
     gtk_widget_grab_focus(GTK_WIDGET(esp_editor_get_view(
@@ -118,7 +180,7 @@ static void on_edit(GSimpleAction *action, GVariant *kind, void *data) {
 static void on_find(GSimpleAction *action, GVariant *parameter, void *data) {
   EspWindow *self = data;
   GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
-  if (self->begun)
+  if (self->begun && self->model->magnification == 0)
     esp_editor_find(focus != NULL && gtk_widget_is_ancestor(focus, self->program_pane) ? self->program_editor
                                                                                        : self->grammar_editor);
 }
@@ -134,6 +196,8 @@ static void on_focus_canvas(GSimpleAction *action, GVariant *parameter, void *da
 /* The first Escape leaves an editor, so that the player's keys work; the second drops the selection. */
 static gboolean on_escape(GtkWidget *widget, GVariant *parameter, void *data) {
   EspWindow *self = data;
+  if (self->model->magnification > 0)
+    return FALSE; /* it is the lectern's */
   if (gtk_widget_is_focus(GTK_WIDGET(esp_canvas_get_viewport(self->canvas))))
     esp_model_select(self->model, (EspTag){0});
   if (self->begun) {
@@ -150,12 +214,19 @@ static gboolean on_undo(GtkWidget *widget, GVariant *parameter, void *data) {
 }
 
 static void add_actions(EspWindow *self) {
-  static const GActionEntry entries[] = {
-      {"view", on_view, "s"}, {"zoom", on_zoom, "s"}, {"reveal", on_reveal, "u"},       {"edit", on_edit, "u"},
-      {"find", on_find},      {"line", on_line},      {"focus-canvas", on_focus_canvas}};
+  static const GActionEntry entries[] = {{"view", on_view, "s"},
+                                         {"zoom", on_zoom, "s"},
+                                         {"reveal", on_reveal, "u"},
+                                         {"edit", on_edit, "u"},
+                                         {"find", on_find},
+                                         {"line", on_line},
+                                         {"focus-canvas", on_focus_canvas},
+                                         {"focus-tabs", on_focus_tabs},
+                                         {"present", on_present},
+                                         {"reference", on_reference}};
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
-  for (gsize i = 0; i < G_N_ELEMENTS(pane_keys); i++) {
-    g_autoptr(GAction) action = g_settings_create_action(self->store, pane_keys[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS(toggles); i++) {
+    g_autoptr(GAction) action = g_settings_create_action(self->store, toggles[i]);
     g_action_map_add_action(G_ACTION_MAP(self), action);
   }
   GtkEventController *keys = gtk_shortcut_controller_new();
@@ -174,6 +245,14 @@ static void add_actions(EspWindow *self) {
   esp_window_add_sample_actions(self);
 }
 
+static void add_lectern(EspWindow *self) {
+  GtkBox *box = GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->toasts)));
+  g_autoptr(GtkWidget) content = g_object_ref(GTK_WIDGET(self->toasts));
+  gtk_box_remove(box, content);
+  gtk_box_append(box, esp_lectern_new(content, self->model, esp_editor_get_buffer(self->program_editor), self->store,
+                                      GTK_WIDGET(self)));
+}
+
 EspWindow *esp_window_new(GtkApplication *application, GSettings *store) {
   EspWindow *self = g_object_new(ESP_TYPE_WINDOW, "application", application, NULL);
   EspEditor *editors[] = {self->grammar_editor, self->program_editor};
@@ -186,20 +265,24 @@ EspWindow *esp_window_new(GtkApplication *application, GSettings *store) {
   }
   self->recovery = esp_recovery_new(self->documents);
   esp_canvas_bind(self->canvas, self->model);
-  esp_player_bind(self->player, self->model, GTK_WIDGET(self));
+  esp_player_bind(self->player, self->model, store, GTK_WIDGET(self));
   esp_switches_bind(self->switches, self->model);
   esp_details_bind(self->details, self->model);
   add_actions(self);
+  add_lectern(self);
 
   g_settings_bind(store, "width", self, "default-width", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
   g_settings_bind(store, "height", self, "default-height", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
   g_settings_bind(store, "maximized", self, "maximized", G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
   esp_listen(self->model, "computed", on_computed, self);
+  esp_listen(self->model, "computed", esp_name_controls, self);
+  esp_listen(self, "realize", on_realize, self);
   esp_listen(store, "changed", update_panes, self);
   esp_listen(self->examples, "toggled", update_page, self);
   update_panes(self);
   update_page(self);
   update_titles(self);
+  esp_name_controls(GTK_WIDGET(self));
   return self;
 }
 
@@ -233,6 +316,7 @@ static void esp_window_class_init(EspWindowClass *klass) {
   BIND(title);
   BIND(pages);
   BIND(examples);
+  BIND(header);
   BIND(workbench);
   BIND(column);
   BIND(lower_panes);

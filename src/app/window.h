@@ -17,7 +17,7 @@ struct _EspWindow {
   AdwWindowTitle *title;
   GtkStack *pages;
   GtkToggleButton *examples;
-  GtkWidget *workbench, *column, *lower_panes, *grammar_pane, *program_pane;
+  GtkWidget *header, *workbench, *column, *lower_panes, *grammar_pane, *program_pane;
   GtkLabel *program_title;
   EspEditor *grammar_editor, *program_editor;
   EspDetails *details;
@@ -37,6 +37,8 @@ struct _EspWindow {
 EspWindow *esp_window_new(GtkApplication *application, GSettings *store);
 /* Turns from the gallery to the texts that the documents now hold. */
 void esp_window_begin(EspWindow *self, const EspView *view, guint32 step, gboolean with_sample);
+/* The window must be realized, and have a grammar. */
+void esp_window_present_figure(EspWindow *self, gboolean presenting);
 /* The text is not markup. A button is added if the label is not NULL. */
 void esp_window_toast(EspWindow *self, const char *text, const char *button, const char *action, GVariant *target);
 

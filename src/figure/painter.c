@@ -153,7 +153,8 @@ static EspPen pen_at(const Painter *painter, const EspShape *shape, guint32 step
   if ((faded && !glowing) || (glow == ESP_GLOW_DIMMED && !focused && look != ESP_LOOK_ALERT))
     pen.opacity =
         MIN(pen.opacity,
-            esp_styles[shape->role].form == ESP_FORM_TEXT || shape->role == ESP_ROLE_BADGE ? 1.6 * FADED : FADED);
+            (paint->theme->stark ? 1.4 : 1) *
+                (esp_styles[shape->role].form == ESP_FORM_TEXT || shape->role == ESP_ROLE_BADGE ? 1.6 * FADED : FADED));
   return pen;
 }
 

@@ -55,6 +55,28 @@ const EspTheme esp_themes[] = {
       {0x7fb4f5, 0x1c3a60},
       {0x6fdc9f, 0x17432c},
       {0xff7b72, 0x571d1f}}},
+    {"light-contrast",
+     0xffffff,
+     0xf6d32d,
+     {0, 0x9141ac, 0x33d17a, 0xdc8add},
+     {{0x000000, 0xffffff},
+      {0x333338, 0xededf0},
+      {0x7a4500, 0xffe3ad},
+      {0x0a3d85, 0xcfe1fb},
+      {0x0b5230, 0xcdf0db},
+      {0x9c0410, 0xfdd9d9}},
+     TRUE},
+    {"dark-contrast",
+     0x1e1e1e,
+     0xa07d00,
+     {0, 0xdc8add, 0x26a269, 0x9141ac},
+     {{0xffffff, 0x1e1e1e},
+      {0xdedee4, 0x303034},
+      {0xffcd7a, 0x45310a},
+      {0xaed2ff, 0x153155},
+      {0x9cf0c0, 0x113a25},
+      {0xffa59e, 0x4f1618}},
+     TRUE},
     {0},
 };
 
@@ -89,6 +111,11 @@ EspPen esp_theme_pen(const EspTheme *theme, EspRole role, EspLook look) {
     pen.width = style->form >= ESP_FORM_LINE ? 2.6 : 3.2;
   if (look == ESP_LOOK_WAITING || look == ESP_LOOK_GHOST)
     pen.opacity = is_text || look == ESP_LOOK_GHOST ? 0.65 : 0.38;
+  if (theme->stark) {
+    /* What waits is now not much paler than the rest, so it keeps its thin line. */
+    pen.width *= look == ESP_LOOK_WAITING ? 1 : 1.5;
+    pen.opacity = MIN(pen.opacity + 0.18, 1);
+  }
   if (look == ESP_LOOK_HIDDEN)
     pen.opacity = 0;
   return pen;

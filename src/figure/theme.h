@@ -37,9 +37,10 @@ typedef struct {
   struct {
     guint32 line, fill;
   } hues[ESP_N_HUES];
+  gboolean stark; /* heavier lines, and less fading */
 } EspTheme;
 
-extern const EspTheme esp_themes[]; /* light, then dark */
+extern const EspTheme esp_themes[]; /* light, then dark; then both in high contrast */
 
 typedef struct {
   double red, green, blue;

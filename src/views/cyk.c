@@ -1,5 +1,6 @@
 /* The CYK view: the table fills by length, a split at a step; or, on the grammar as written, a round at a step. */
 #include "views/filling.h"
+#include "views/quiz.h"
 
 enum { LINE_TOKENS, LINE_LENGTHS, LINE_SPLITS, LINE_RULES, LINE_ENTER, LINE_END };
 
@@ -96,5 +97,12 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
 }
 
 static const EspSwitch *const switches[] = {&form_switch, &shape_switch, &esp_empty_switch, &esp_tree_switch, NULL};
-const EspView esp_cyk_view = {"cyk",   N_("CYK"),         switches,   ESP_VIEW_REJECTION,
-                              prepare, esp_draw_triangle, make_frame, esp_explain_cell};
+const EspView esp_cyk_view = {"cyk",
+                              N_("CYK"),
+                              switches,
+                              ESP_VIEW_REJECTION,
+                              prepare,
+                              esp_draw_triangle,
+                              make_frame,
+                              esp_explain_cell,
+                              .quiz = &esp_cell_quiz};

@@ -2,6 +2,7 @@
 #include "views/ladder.h"
 #include "views/offers.h"
 #include "views/phrase.h"
+#include "views/quiz.h"
 #include "views/sort.h"
 
 /* Lighting a cycle costs its length, so of many only the first and the chosen one get a step of their own. */
@@ -43,6 +44,53 @@ static void add_act(EspShow *show, EspSort *sort, EspStep step) {
   esp_vec_push(show->arena, &sort->acts, act);
 }
 
+/* An exercise has only the steps that compute, since a stack or a queue would say what comes next. They are in the
+ * evaluator's order, but for those that the user has brought forward. */
+static void add_exercise(EspShow *show, EspSort *sort, const EspTrace *trace) {
+  g_autoptr(EspArena) scratch = esp_run_scratch(show->workspace->run);
+  g_auto(GStrv) picks = g_strsplit(esp_show_setting(show, &esp_picks_switch), ",", -1);
+  guint8 *done = esp_arena_new0(scratch, guint8, sort->evaluation->graph->count);
+  char **pick = picks;
+  ESP_EACH (step, &trace->steps) {
+    for (; pick[0] != NULL && pick[1] != NULL && g_ascii_strtoull(pick[0], NULL, 10) == sort->acts.n; pick += 2) {
+      EspInstance instance = g_ascii_strtoull(pick[1], NULL, 10);
+      if (!esp_sort_may_pick(sort, instance))
+        continue;
+      gboolean faulty = sort->evaluation->values[instance].kind == ESP_VALUE_NONE;
+      esp_vec_push(show->arena, &sort->picks, (EspPair){sort->acts.n, instance});
+      add_act(show, sort, (EspStep){faulty ? ESP_SORT_FAULT : ESP_SORT_COMPUTE, instance, ESP_NONE});
+      sort->latest.n_traced--;
+      done[instance] = TRUE;
+    }
+    gboolean computes = step->kind == ESP_SORT_COMPUTE || step->kind == ESP_SORT_FAULT;
+    if (computes ? !done[step->subject] : step->kind == ESP_SORT_SEED || step->kind == ESP_SORT_ROUND)
+      add_act(show, sort, *step);
+    else
+      sort->latest.n_traced++;
+    if (computes)
+      done[step->subject] = TRUE;
+  }
+  EspNumbers order = {0};
+  ESP_EACH (act, &sort->acts)
+    if (act->step.kind == ESP_SORT_COMPUTE)
+      esp_vec_push(show->arena, &order, act->step.subject);
+  ESP_EACH (instance, &sort->order)
+    if (!done[*instance])
+      esp_vec_push(show->arena, &order, *instance);
+  sort->order = order;
+  sort->lens.order = &sort->order;
+}
+
+static void add_trace(EspShow *show, EspSort *sort, const EspTrace *trace) {
+  guint32 cycle = 0;
+  ESP_EACH (step, &trace->steps) {
+    add_act(show, sort, *step);
+    if (step->kind == ESP_SORT_CYCLE && (cycle < MOST_CYCLE_STEPS || cycle == sort->cycle))
+      add_act(show, sort, (EspStep){ESP_ACT_CYCLE, cycle});
+    cycle += step->kind == ESP_SORT_CYCLE;
+  }
+}
+
 static gboolean choose_cycle(EspShow *show, EspSort *sort, GError **error) {
   guint32 n = sort->evaluation->closings.n;
   guint64 page = esp_show_page(show, &cycle_switch);
@@ -74,7 +122,8 @@ static gboolean prepare(EspShow *show, GError **error) {
   if (grammar == NULL || !esp_show_needs_equations(grammar, error) ||
       (witness != NULL && esp_workspace_suspects(workspace, error) == NULL))
     return FALSE;
-  if (witness != NULL && (grammar->n_gaps > 0 || esp_sort_script(show)->pseudocode == NULL))
+  if (witness != NULL &&
+      (grammar->n_gaps > 0 || esp_show_is_exercise(show) || esp_sort_script(show)->pseudocode == NULL))
     workspace->options.evaluator = esp_evaluators; /* no plan fits a circular grammar */
   EspSort *sort = show->data = esp_arena_new0(show->arena, EspSort, 1);
   if (esp_show_tree(show, error) == NULL ||
@@ -88,14 +137,8 @@ static gboolean prepare(EspShow *show, GError **error) {
       esp_vec_push(show->arena, &sort->order, *instance);
 
   const EspTrace *trace = &show->workspace->stages[ESP_STAGE_EVALUATION].trace;
-  guint32 cycle = 0;
   add_act(show, sort, (EspStep){ESP_ACT_START});
-  ESP_EACH (step, &trace->steps) {
-    add_act(show, sort, *step);
-    if (step->kind == ESP_SORT_CYCLE && (cycle < MOST_CYCLE_STEPS || cycle == sort->cycle))
-      add_act(show, sort, (EspStep){ESP_ACT_CYCLE, cycle});
-    cycle += step->kind == ESP_SORT_CYCLE;
-  }
+  (esp_show_is_exercise(show) ? add_exercise : add_trace)(show, sort, trace);
   add_act(show, sort, (EspStep){ESP_ACT_RESULT});
   show->n_steps = sort->acts.n - 1;
 
@@ -284,9 +327,23 @@ static gboolean draw(EspShow *show, guint32 scene, EspFigure *figure, GError **e
   return TRUE;
 }
 
-static const EspSwitch *const switches[] = {
-    &esp_evaluator_switch, &esp_attributes_switch, &esp_subtree_switch, &esp_needs_switch,   &esp_trace_switch,
-    &esp_copies_switch,    &esp_locals_switch,     &esp_chains_switch,  &esp_arrows_switch,  &esp_empty_switch,
-    &esp_tree_switch,      &cycle_switch,          &esp_fold_switch,    &esp_witness_switch, NULL};
-const EspView esp_dependencies_view = {"dependencies", N_("Dependencies"), switches, ESP_VIEW_ATTRIBUTES, prepare,
-                                       draw,           esp_sort_frame};
+static const EspSwitch *const switches[] = {&esp_evaluator_switch,
+                                            &esp_attributes_switch,
+                                            &esp_subtree_switch,
+                                            &esp_needs_switch,
+                                            &esp_trace_switch,
+                                            &esp_copies_switch,
+                                            &esp_locals_switch,
+                                            &esp_chains_switch,
+                                            &esp_arrows_switch,
+                                            &esp_empty_switch,
+                                            &esp_tree_switch,
+                                            &cycle_switch,
+                                            &esp_fold_switch,
+                                            &esp_witness_switch,
+                                            &esp_predict_switch,
+                                            &esp_picks_switch,
+                                            NULL};
+const EspView esp_dependencies_view = {
+    "dependencies", N_("Dependencies"),    switches, ESP_VIEW_ATTRIBUTES, prepare, draw,
+    esp_sort_frame, .quiz = &esp_sort_quiz};

@@ -1,5 +1,6 @@
 /* The Earley view: its steps, and the words for them. */
 #include "views/itemsets.h"
+#include "views/quiz.h"
 
 enum { MOST_TOKENS = 2000, MOST_ITEMS = 20000 };
 enum { LINE_START, LINE_SETS, LINE_ITEMS, LINE_PREDICT, LINE_SCAN, LINE_COMPLETE, LINE_END };
@@ -173,5 +174,5 @@ static void explain(const EspShow *show, EspTag subject, EspArena *arena, EspRow
 }
 
 static const EspSwitch *const switches[] = {&look_ahead_switch, &leo_switch, &esp_empty_switch, &esp_tree_switch, NULL};
-const EspView esp_earley_view = {"earley", N_("Earley"),       switches,   ESP_VIEW_REJECTION,
-                                 prepare,  esp_draw_item_sets, make_frame, explain};
+const EspView esp_earley_view = {"earley",           N_("Earley"), switches, ESP_VIEW_REJECTION,    prepare,
+                                 esp_draw_item_sets, make_frame,   explain,  .quiz = &esp_item_quiz};

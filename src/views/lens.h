@@ -35,6 +35,7 @@ typedef struct {
   guint8 *nodes, *vertices; /* their fates */
   EspInstance goal;         /* whose needs are drawn, or ESP_NONE */
   EspUses uses;             /* those of a trace */
+  const EspNumbers *order;  /* to number the instances by, or NULL for the evaluation's */
 } EspLens;
 
 /* Reads the show's switches. With no evaluation there are only nodes. What names nothing gets a notice. */

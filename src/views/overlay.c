@@ -151,7 +151,8 @@ static guint32 count_room(const EspLens *lens) {
 /* The numbers count only what the lens leaves. */
 static void draw_badges(EspOverlay *overlay, const EspRect *boxes) {
   guint32 number = 0;
-  ESP_EACH (instance, &overlay->evaluation->order) {
+  const EspNumbers *order = overlay->plan.lens->order != NULL ? overlay->plan.lens->order : &overlay->evaluation->order;
+  ESP_EACH (instance, order) {
     number += esp_lens_draws(overlay->plan.lens, *instance);
     if (boxes[*instance].width > 0)
       draw_badge(overlay, *instance, boxes[*instance], number);

@@ -21,9 +21,10 @@ typedef struct {
   EspNumbers queue;   /* all that ever joined it */
   guint32 cycle;      /* the chosen one, or ESP_NONE */
   EspListing listing; /* if the evaluator has a plan */
+  EspPairs picks;     /* in an exercise: a step, and the instance that the user chose for it */
 } EspSort;
 
-typedef enum { ESP_MEMORY_STACK, ESP_MEMORY_QUEUE, ESP_MEMORY_PATH, ESP_MEMORY_CALLS } EspMemory;
+typedef enum { ESP_MEMORY_STACK, ESP_MEMORY_QUEUE, ESP_MEMORY_PATH, ESP_MEMORY_CALLS, ESP_MEMORY_NONE } EspMemory;
 
 /* How an evaluator is told. */
 typedef struct {
@@ -38,6 +39,8 @@ const EspSortScript *esp_sort_script(const EspShow *show);
 void esp_sort_frame(const EspShow *show, guint32 step, EspArena *arena, EspFrame *frame);
 /* walkwords.c. Gives the line and the path, and the caption of a move. */
 void esp_walk_frame(const EspShow *show, EspStep step, EspArena *arena, EspFrame *frame);
+/* sortquiz.c. Whether the instance can be computed by itself after the acts so far. */
+gboolean esp_sort_may_pick(const EspSort *sort, EspInstance instance);
 
 static inline gboolean esp_step_is_move(EspStep step) {
   return step.kind == ESP_SORT_ENTER || step.kind == ESP_SORT_LEAVE || step.kind == ESP_SORT_MATCH;

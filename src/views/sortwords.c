@@ -1,6 +1,7 @@
 /* The words of the dependencies view: pseudocode, captions, and the stack, the queue and the order. */
 #include "base/table.h"
 #include "expr/format.h"
+#include "views/quiz.h"
 #include "views/sort.h"
 
 enum { MOST_NAMED = 8, LONGEST_VALUE = 40 };
@@ -68,6 +69,14 @@ static const EspSortScript scripts[] = {
     {0},
 };
 
+static const EspSortScript exercise = {.pseudocode = N_("while some instance has all that it needs:\n"
+                                                        "  choose any such v, and compute it\n"
+                                                        "if any still waits: a cycle!"),
+                                       .start =
+                                           N_("Nothing is computed yet. Any order will do that respects the arrows."),
+                                       .lines = {[ESP_ACT_START] = 1, [ESP_SORT_COMPUTE] = 2, [ESP_SORT_FAULT] = 2},
+                                       .memory = ESP_MEMORY_NONE};
+
 static const char *const kinds[ESP_N_ACTS] = {
     [ESP_SORT_OPEN] = "open",   [ESP_SORT_KNOWN] = "known",     [ESP_SORT_CYCLE] = "close",  [ESP_SORT_READY] = "ready",
     [ESP_SORT_STUCK] = "stuck", [ESP_SORT_COMPUTE] = "compute", [ESP_SORT_FAULT] = "fault",  [ESP_SORT_BLOCK] = "block",
@@ -76,6 +85,8 @@ static const char *const kinds[ESP_N_ACTS] = {
 };
 
 const EspSortScript *esp_sort_script(const EspShow *show) {
+  if (esp_show_is_exercise(show))
+    return &exercise;
   return ESP_TABLE_FIND(scripts, "", show->workspace->options.evaluator->id, NULL);
 }
 
@@ -268,7 +279,7 @@ void esp_sort_frame(const EspShow *show, guint32 step, EspArena *arena, EspFrame
     frame->caption = esp_arena_printf(
         arena, _("%s It is on a cycle that %%circular allows, which is taken as a whole."), frame->caption);
 
-  EspStrip *pending = &frame->strips[0], *order = &frame->strips[1];
+  EspStrip *pending = &frame->strips[0], *order = &frame->strips[script->memory != ESP_MEMORY_NONE];
   if (script->pseudocode == NULL) {
     esp_walk_frame(show, act->step, arena, frame);
   } else if (script->memory == ESP_MEMORY_QUEUE) {
@@ -277,7 +288,7 @@ void esp_sort_frame(const EspShow *show, guint32 step, EspArena *arena, EspFrame
       add_instance(arena, pending, evaluation->graph, sort->queue.at[i], ESP_LOOK_OPEN);
     if (act->n_queued > act->n_taken + ESP_MOST_CHIPS)
       esp_strip_add_gap(arena, pending);
-  } else {
+  } else if (script->memory == ESP_MEMORY_STACK) {
     add_stack(evaluation, act->step, arena, pending);
   }
   order->title = _("Order");

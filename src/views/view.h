@@ -93,6 +93,7 @@ typedef struct {
 } EspScene;
 
 typedef struct EspView EspView;
+typedef struct EspQuiz EspQuiz;
 
 struct EspShow {
   const EspView *view;
@@ -149,6 +150,7 @@ struct EspView {
   EspRequest (*act)(const EspShow *show, EspTag action, EspArena *arena);
   /* Or NULL. What one of its own tags is to other views; or nothing. */
   EspTag (*share)(const EspShow *show, EspTag own);
+  const EspQuiz *quiz; /* for Predict, or NULL; see quiz.h */
 };
 
 extern const EspView *const esp_views[]; /* up to a NULL */

@@ -1,0 +1,169 @@
+#include "app/lectern.h"
+
+#include "app/player.h"
+#include "app/rows.h"
+#include "app/spotlight.h"
+
+enum { FONT = 26, CODE_WIDTH = 330 }; /* px, on the smallest screen */
+
+struct _EspLectern {
+  AdwBin parent_instance;
+  GtkOverlay *overlay;
+  AdwBin *content;
+  GtkWidget *program_bar, *script, *blank;
+  GtkTextView *program;
+  GtkBox *code;
+
+  EspModel *model;
+  GSettings *store;
+  GtkCssProvider *sizes;
+  GSimpleActionGroup *actions;
+};
+
+G_DEFINE_FINAL_TYPE(EspLectern, esp_lectern, ADW_TYPE_BIN)
+
+static void on_stepped(EspLectern *self) {
+  guint32 number = 0;
+  for (GtkWidget *line = gtk_widget_get_first_child(GTK_WIDGET(self->code)); line != NULL;
+       line = gtk_widget_get_next_sibling(line)) {
+    gboolean current = number++ == self->model->frame.line;
+    graphene_rect_t box;
+    (current ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(line, "current");
+    if (current && gtk_widget_compute_bounds(line, GTK_WIDGET(self->code), &box))
+      gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->script)),
+                                box.origin.y - box.size.height, box.origin.y + 2 * box.size.height);
+  }
+}
+
+/* A line that wraps keeps its indentation. */
+static void show_code(EspLectern *self) {
+  const EspShow *show = esp_model_show(self->model);
+  gboolean wanted = self->model->magnification > 0 && g_settings_get_boolean(self->store, "present-pseudocode") &&
+                    show != NULL && show->pseudocode != NULL;
+  g_auto(GStrv) lines = g_strsplit(wanted ? show->pseudocode : "", "\n", -1);
+  esp_empty_box(self->code);
+  for (char **line = lines; *line != NULL; line++) {
+    int indent = (int)strspn(*line, " ");
+    GtkWidget *label = esp_row_label_new(*line + indent, NULL, 0);
+    gtk_widget_set_margin_start(label, (int)(indent * 8 * self->model->magnification));
+    gtk_box_append(self->code, label);
+  }
+  gtk_widget_set_visible(self->script, wanted);
+  on_stepped(self);
+}
+
+static void on_staged(EspLectern *self) {
+  double scale = self->model->magnification;
+  g_autofree char *css = g_strdup_printf(".presenting .lectern { font-size: %dpx; }", (int)(FONT * scale));
+  g_auto(GStrv) names = g_action_group_list_actions(G_ACTION_GROUP(self->actions));
+  if (scale > 0)
+    gtk_css_provider_load_from_data(self->sizes, css, -1);
+  for (char **name = names; *name != NULL; name++)
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), *name)),
+                                scale > 0);
+  gtk_widget_set_size_request(self->script, (int)(CODE_WIDTH * scale), -1);
+  gtk_widget_set_visible(self->program_bar, FALSE);
+  gtk_widget_set_visible(self->blank, FALSE);
+  show_code(self);
+}
+
+static void on_blank(GSimpleAction *action, GVariant *parameter, void *self) {
+  gtk_widget_set_visible(ESP_LECTERN(self)->blank, TRUE);
+}
+
+static void on_edit(GSimpleAction *action, GVariant *parameter, void *data) {
+  EspLectern *self = data;
+  gtk_widget_set_visible(self->program_bar, TRUE);
+  gtk_widget_grab_focus(GTK_WIDGET(self->program));
+  g_signal_emit_by_name(self->program, "select-all", TRUE);
+}
+
+static void on_leave(GSimpleAction *action, GVariant *parameter, void *data) {
+  EspLectern *self = data;
+  gboolean editing = gtk_widget_get_visible(self->program_bar);
+  gtk_widget_activate_action(GTK_WIDGET(self), editing ? "win.focus-canvas" : "win.present", NULL);
+  gtk_widget_set_visible(self->program_bar, FALSE);
+}
+
+static void on_toggle(GSimpleAction *action, GVariant *key, void *data) {
+  GSettings *store = ESP_LECTERN(data)->store;
+  g_settings_set_boolean(store, g_variant_get_string(key, NULL),
+                         !g_settings_get_boolean(store, g_variant_get_string(key, NULL)));
+}
+
+/* Whatever ends a blank screen does nothing else, so the picture comes back as it was. */
+static gboolean wake(EspLectern *self) {
+  gboolean was_blank = gtk_widget_get_visible(self->blank);
+  gtk_widget_set_visible(self->blank, FALSE);
+  return was_blank;
+}
+
+static void add_keys(EspLectern *self) {
+  static const char *const keys[][3] = {{"b|period", "lectern.blank"},
+                                        {"e", "lectern.edit"},
+                                        {"Escape", "lectern.leave"},
+                                        {"a", "lectern.toggle", "present-pseudocode"},
+                                        {"m", "lectern.toggle", "clicker-milestones"}};
+  GtkEventController *shortcuts = gtk_shortcut_controller_new(), *waker = gtk_event_controller_key_new();
+  GtkGesture *click = gtk_gesture_click_new();
+  for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+    esp_add_shortcut(shortcuts, keys[i][0], keys[i][1], keys[i][2] != NULL ? g_variant_new_string(keys[i][2]) : NULL);
+  gtk_widget_add_controller(GTK_WIDGET(self), shortcuts);
+  esp_player_add_keys(GTK_WIDGET(self->program), TRUE);
+  gtk_event_controller_set_propagation_phase(waker, GTK_PHASE_CAPTURE);
+  esp_listen(waker, "key-pressed", wake, self);
+  gtk_widget_add_controller(GTK_WIDGET(self), waker);
+  esp_listen(click, "released", wake, self);
+  gtk_widget_add_controller(self->blank, GTK_EVENT_CONTROLLER(click));
+}
+
+GtkWidget *esp_lectern_new(GtkWidget *content, EspModel *model, GtkTextBuffer *program, GSettings *store,
+                           GtkWidget *window) {
+  static const GActionEntry entries[] = {
+      {"blank", on_blank}, {"edit", on_edit}, {"leave", on_leave}, {"toggle", on_toggle, "s"}};
+  EspLectern *self = g_object_new(ESP_TYPE_LECTERN, NULL);
+  self->model = model;
+  self->store = store;
+  adw_bin_set_child(self->content, content);
+  gtk_text_view_set_buffer(self->program, program);
+  gtk_overlay_add_overlay(self->overlay, esp_spotlight_new(model, GTK_WIDGET(self)));
+  g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
+  gtk_widget_insert_action_group(window, "lectern", G_ACTION_GROUP(self->actions));
+  add_keys(self);
+  esp_listen(model, "staged", on_staged, self);
+  esp_listen(model, "computed", show_code, self);
+  esp_listen(model, "stepped", on_stepped, self);
+  esp_listen(store, "changed::present-pseudocode", show_code, self);
+  on_staged(self);
+  return GTK_WIDGET(self);
+}
+
+static void esp_lectern_finalize(GObject *object) {
+  EspLectern *self = ESP_LECTERN(object);
+  gtk_style_context_remove_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(self->sizes));
+  g_object_unref(self->sizes);
+  g_object_unref(self->actions);
+  G_OBJECT_CLASS(esp_lectern_parent_class)->finalize(object);
+}
+
+static void esp_lectern_class_init(EspLecternClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->finalize = esp_lectern_finalize;
+  gtk_widget_class_set_template_from_resource(widget_class, ESP_RESOURCES "/lectern.ui");
+  gtk_widget_class_bind_template_child(widget_class, EspLectern, overlay);
+  gtk_widget_class_bind_template_child(widget_class, EspLectern, content);
+  gtk_widget_class_bind_template_child(widget_class, EspLectern, program_bar);
+  gtk_widget_class_bind_template_child(widget_class, EspLectern, program);
+  gtk_widget_class_bind_template_child(widget_class, EspLectern, script);
+  gtk_widget_class_bind_template_child(widget_class, EspLectern, code);
+  gtk_widget_class_bind_template_child(widget_class, EspLectern, blank);
+}
+
+static void esp_lectern_init(EspLectern *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_widget_set_cursor_from_name(self->blank, "none");
+  self->actions = g_simple_action_group_new();
+  self->sizes = gtk_css_provider_new();
+  gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(self->sizes),
+                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}

@@ -1,0 +1,7 @@
+/* The language reference, set from the Markdown of docs/language.md, in a window of its own. */
+#pragma once
+
+#include "app/widgets.h"
+
+/* Raises the window if it is open already. */
+void esp_reference_show(GtkWindow *parent);
