@@ -20,7 +20,7 @@ endforeach
 
 foreach name : [
   'corpus', 'parsers', 'general', 'tables', 'evaluators', 'circularity', 'views', 'reading', 'general-views', 'table-views',
-  'parallel-views',
+  'parallel-views', 'predict',
 ]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, views_dep])
   test(name, program, args: '--keep-going', kwargs: test_options)
@@ -34,6 +34,10 @@ test('parallel', executable('test-parallel', 'test-parallel.c', dependencies: wo
 test('window', find_program('on-screen'),
   args: executable('test-window', 'test-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
   priority: 1,
+  kwargs: test_options,
+)
+test('hall', find_program('on-screen'),
+  args: executable('test-hall', 'test-hall.c', 'driver.c', dependencies: [support_dep, app_dep]),
   kwargs: test_options,
 )
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)

@@ -6,6 +6,7 @@
 #define LEGIBLE (11.0 / ESP_SMALLEST_FONT)
 #define LARGEST_FIT 1.75
 #define PROJECTED 1.4 /* so the smallest text has 17 px of a screen's 768 */
+#define NEARLY 0.78   /* a projected figure may shrink by this much more, if that makes it whole */
 #define LARGEST_PROJECTED 3.0
 #define LARGEST_ZOOM 8.0
 #define FADE 150000.0 /* µs */
@@ -77,7 +78,9 @@ static void bring_into_sight(EspViewport *self) {
 
 static void refit(EspViewport *self) {
   if (self->figure != NULL && self->fit != AS_LEFT) {
-    self->zoom = MAX(whole_zoom(self), self->fit == FIT_LEGIBLY ? MAX(LEGIBLE, PROJECTED * self->magnification) : 0);
+    double whole = whole_zoom(self), least = MAX(LEGIBLE, PROJECTED * self->magnification);
+    gboolean nearly = self->magnification > 0 && whole >= NEARLY * least;
+    self->zoom = self->fit == FIT_WHOLLY || nearly ? whole : MAX(whole, least);
     self->centre = self->home;
     settle(self);
     bring_into_sight(self);
@@ -200,7 +203,7 @@ void esp_viewport_reveal(EspViewport *self, EspRect part) {
 static void paint_marker(EspViewport *self, cairo_t *cairo, const EspMarker *marker) {
   static const char *const keys[] = {"?", "1", "2", "3", "4",
                                      "5", "6", "7", "8", "9"}; /* the typesetter may keep them */
-  EspRect box = esp_rect_grow(marker->box, 2), tab = {box.x - 12, box.y + box.height - 13, 14, 17};
+  EspRect box = esp_rect_grow(marker->box, 2), tab = {box.x + box.width / 2 - 8, box.y + box.height - 17, 16, 17};
   EspColour colour = esp_colour(self->paint.theme->glows[ESP_GLOW_SELECTED]),
             paper = esp_colour(self->paint.theme->paper);
   cairo_set_source_rgb(cairo, colour.red, colour.green, colour.blue);

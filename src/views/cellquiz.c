@@ -47,6 +47,8 @@ static EspRuling refute(const EspShow *show, EspTag cell, EspArena *arena) {
   }
   if (cell.b == cell.a + 1 && ((const EspFilling *)show->data)->cyk.form != NULL)
     return esp_wrong(arena, _("No rule of %s has %s as its body."), head, stretch);
+  if (best == ESP_NONE && ((const EspFilling *)show->data)->cyk.form != NULL)
+    return esp_wrong(arena, _("%s has no rule that joins two symbols, so it cannot derive %s."), head, stretch);
   if (best == ESP_NONE)
     return esp_wrong(arena, _("No rule of %s has two symbols or more, and none derives %s from one."), head, stretch);
   const EspRule *rule = &grammar->rules.at[best];

@@ -80,10 +80,16 @@ static void ask(const EspShow *show, guint32 step, EspArena *arena, EspQuestion 
     return;
   Progress progress = progress_at(sort, step, arena);
   EspInstance near = stuck ? sort->evaluation->closings.at[sort->cycle].to : next.subject;
-  guint32 n_ready = 0;
-  for (guint32 i = 0; i < 2 * sort->evaluation->graph->count && question->guesses.n < MOST_OFFERED; i++) {
-    EspInstance instance = i % 2 == 0 ? near + i / 2 : near - i / 2 - 1;
-    if (is_open(&progress, instance) && (lack_of(&progress, instance) != ESP_NONE || n_ready++ < MOST_READY))
+  guint32 n_ready = !stuck && is_open(&progress, near) && lack_of(&progress, near) == ESP_NONE;
+  if (n_ready > 0)
+    offer(show, arena, question, near);
+  /* The others are its neighbours, on either side by turns, lest the right one be always in the middle. */
+  EspInstance centre = near + (near * 7 + step) % MOST_OFFERED - MOST_OFFERED / 2;
+  for (guint32 i = 0; i < 2 * (sort->evaluation->graph->count + MOST_OFFERED) && question->guesses.n < MOST_OFFERED;
+       i++) {
+    EspInstance instance = i % 2 == 0 ? centre + i / 2 : centre - i / 2 - 1;
+    if ((stuck || instance != near) && is_open(&progress, instance) &&
+        (lack_of(&progress, instance) != ESP_NONE || n_ready++ < MOST_READY))
       offer(show, arena, question, instance);
   }
   if (n_ready == 0 && !stuck)

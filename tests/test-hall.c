@@ -1,0 +1,181 @@
+/* The window in a lecture: presenting, predicting, and getting by without a mouse or without sight. */
+#include "driver.h"
+
+#include "figure/probe.h"
+
+static void open_example(Desk *desk, const char *name, const char *view) {
+  g_action_group_activate_action(G_ACTION_GROUP(desk->window), "example", g_variant_new("(ss)", name, view));
+  esp_await(esp_desk_says(desk, ""));
+}
+
+static GtkWidget *find_styled(void *within, const char *style) {
+  GtkWidget *found = gtk_widget_has_css_class(within, style) ? within : NULL;
+  for (GtkWidget *child = gtk_widget_get_first_child(within); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling(child))
+    found = find_styled(child, style);
+  return found;
+}
+
+static gboolean shows(Desk *desk, const char *style) { return gtk_widget_get_mapped(find_styled(desk->window, style)); }
+
+static void test_presenting(Desk *desk, const void *unused) {
+  open_example(desk, "binary.ag", "dependencies");
+  esp_user("key b F5");
+  esp_await(desk->model->magnification > 0);
+  g_assert_cmpuint(desk->model->step, ==, 0);
+  g_assert_false(shows(desk, "blank") || shows(desk, "controls") || shows(desk, "tools") || shows(desk, "details"));
+  g_assert_true(shows(desk, "caption-line"));
+
+  esp_user("key Next Next a b");
+  esp_await(shows(desk, "blank") && shows(desk, "script"));
+  esp_user("key Next");
+  esp_await(!shows(desk, "blank"));
+  g_assert_cmpuint(desk->model->step, ==, 2);
+  esp_user("key m Next m a");
+  esp_await(!shows(desk, "script"));
+  g_assert_cmpstr(desk->model->frame.kind, ==, "compute");
+
+  esp_user("key e 1 period 1");
+  esp_await(esp_desk_says(desk, "N.val = 1.5"));
+  esp_user("key Escape Home Right Right Right");
+  esp_await(desk->model->step == 3);
+  g_assert_true(desk->model->magnification > 0 && !shows(desk, "program-bar"));
+  esp_user("key Escape");
+  esp_await(desk->model->magnification == 0);
+  g_assert_cmpuint(desk->model->step, ==, 3);
+  g_assert_true(shows(desk, "controls") && shows(desk, "details"));
+}
+
+static void press_guess(Desk *desk, const char *text) {
+  guint32 i = 0;
+  while (i < desk->model->question.guesses.n && !g_str_equal(desk->model->question.guesses.at[i].text, text))
+    i++;
+  g_assert_cmpuint(i, <, desk->model->question.guesses.n);
+  esp_user("key %u", i + 1);
+}
+
+static void test_predicting(Desk *desk, const void *unused) {
+  open_example(desk, "binary.ag", "dependencies");
+  esp_buffer_replace(esp_editor_get_buffer(desk->window->program_editor), "1");
+  esp_user("key ctrl+p");
+  esp_await(esp_desk_says(desk, "Nothing is computed") && desk->model->question.prompt != NULL);
+  press_guess(desk, "L.val over “1”");
+  esp_await(desk->model->feedback != NULL);
+  g_assert_nonnull(esp_find_widget(desk->window, "label", "✗ No. L.val still needs B.val."));
+  g_assert_cmpuint(desk->model->step, ==, 0);
+  press_guess(desk, "L.len over “1”");
+  esp_await(esp_desk_says(desk, "L.len = 1"));
+  g_assert_true(desk->model->right && desk->model->feedback != NULL && desk->model->step == 1);
+
+  esp_model_select(desk->model, (EspTag){ESP_TAG_INSTANCE, 0});
+  esp_user("key Return");
+  esp_await(g_strcmp0(desk->model->feedback, "N.val still needs L.val.") == 0);
+  esp_user("key space");
+  esp_await(desk->model->step == 2);
+  g_assert_nonnull(esp_find_widget(desk->window->player, "tooltip-text", "Play (Space)"));
+  g_assert_null(desk->model->feedback);
+  esp_user("key ctrl+p");
+  esp_await(esp_desk_says(desk, "N.val = 1"));
+  g_assert_null(desk->model->question.prompt);
+}
+
+/* Whatever takes the focus or is a picture. A label is its own name, and a scroller is only the way to its content. */
+static guint check_names(GtkWidget *widget) {
+  GtkAccessible *accessible = GTK_ACCESSIBLE(widget);
+  gboolean matters =
+      gtk_widget_get_focusable(widget) || GTK_IS_SCALE(widget) ||
+      (GTK_IS_DRAWING_AREA(widget) && gtk_accessible_get_accessible_role(accessible) == GTK_ACCESSIBLE_ROLE_IMG);
+  guint n = matters && !GTK_IS_LABEL(widget) && !GTK_IS_SCROLLED_WINDOW(widget);
+  if (!gtk_widget_get_visible(widget) && !GTK_IS_POPOVER(widget))
+    return 0;
+  if (n > 0 && !gtk_test_accessible_has_property(accessible, GTK_ACCESSIBLE_PROPERTY_LABEL) &&
+      !gtk_test_accessible_has_relation(accessible, GTK_ACCESSIBLE_RELATION_LABELLED_BY))
+    g_test_fail_printf("A %s in a %s has no name", G_OBJECT_TYPE_NAME(widget),
+                       G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget))),
+        g_printerr("DEBUG %s in %s\n", G_OBJECT_TYPE_NAME(widget), G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget)));
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL; child = gtk_widget_get_next_sibling(child))
+    n += check_names(child);
+  return n;
+}
+
+static void test_names(Desk *desk, const void *unused) {
+  GtkWidget *window = GTK_WIDGET(desk->window);
+  g_assert_cmpuint(check_names(window), >, 30);
+  open_example(desk, "ambiguous.ag", "tree");
+  esp_user("key ctrl+Down ctrl+p ctrl+f");
+  for (const EspView *const *view = esp_views; *view != NULL; view++) {
+    esp_model_set_view(desk->model, *view);
+    esp_await(desk->model->latest->view == *view && desk->model->pending == NULL);
+    g_assert_cmpuint(check_names(window), >, 30);
+  }
+  esp_user("key F5 e");
+  esp_await(shows(desk, "program-bar"));
+  g_assert_cmpuint(check_names(window), >, 2);
+}
+
+static void list_keys(GtkWidget *widget, GString *keys) {
+  g_autofree char *accelerator = NULL;
+  if (GTK_IS_SHORTCUTS_SHORTCUT(widget))
+    g_object_get(widget, "accelerator", &accelerator, NULL);
+  g_auto(GStrv) each = g_strsplit(accelerator != NULL ? accelerator : "", " ", -1);
+  for (char **one = each; *one != NULL; one++) {
+    guint key;
+    GdkModifierType modifiers;
+    if (!gtk_accelerator_parse(*one, &key, &modifiers))
+      continue; /* a range */
+    g_autofree char *name = gtk_accelerator_name(key, modifiers);
+    g_string_append_printf(keys, " %s ", name);
+  }
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL; child = gtk_widget_get_next_sibling(child))
+    list_keys(child, keys);
+}
+
+static void test_help(Desk *desk, const void *unused) {
+  GtkApplication *application = gtk_window_get_application(GTK_WINDOW(desk->window));
+  g_auto(GStrv) actions = gtk_application_list_action_descriptions(application);
+  g_autoptr(GString) listed = g_string_new(NULL);
+  list_keys(GTK_WIDGET(gtk_application_window_get_help_overlay(GTK_APPLICATION_WINDOW(desk->window))), listed);
+  for (char **action = actions; *action != NULL; action++) {
+    g_auto(GStrv) keys = gtk_application_get_accels_for_action(application, *action);
+    g_autofree char *key = g_strdup_printf(" %s ", keys[0]);
+    if (!g_str_has_prefix(*action, "win.view") && strstr(listed->str, key) == NULL)
+      g_test_fail_printf("The shortcuts window lacks%s", key);
+  }
+  esp_user("key F1");
+  esp_await(g_object_get_data(G_OBJECT(desk->window), "reference") != NULL);
+  GtkWidget *reference = g_object_get_data(G_OBJECT(desk->window), "reference");
+  g_assert_nonnull(esp_find_widget(find_styled(reference, "navigation-sidebar"), "label", "Built-in functions"));
+  g_assert_nonnull(esp_find_widget(find_styled(reference, "reference"), "label", "An empty body"));
+  g_assert_cmpuint(check_names(reference), >, 10);
+}
+
+static void test_links_by_keyboard(Desk *desk, const void *unused) {
+  open_example(desk, "ambiguous.ag", "forest");
+  const EspShape *slot = NULL, *above = NULL;
+  ESP_EACH (shape, &desk->model->figure->shapes)
+    if (shape->tag.kind == ESP_TAG_ACTION && shape->curve == NULL && slot == NULL)
+      slot = shape;
+  g_assert_nonnull(slot);
+  ESP_EACH (shape, &desk->model->figure->shapes)
+    if (shape->curve == NULL && shape->tag.kind == ESP_TAG_PHRASE &&
+        esp_figure_neighbour(desk->model->figure, desk->model->step, shape, (EspPoint){0, 1}) != NULL &&
+        esp_figure_neighbour(desk->model->figure, desk->model->step, shape, (EspPoint){0, 1})->tag.kind ==
+            ESP_TAG_ACTION)
+      above = shape;
+  g_assert_nonnull(above);
+  esp_model_select(desk->model, above->tag);
+  esp_user("key ctrl+Down Return");
+  esp_await(esp_model_get_switch(desk->model, &esp_tree_switch) != NULL);
+}
+
+int main(int argc, char **argv) {
+  g_setenv("GTK_A11Y", "test", TRUE);
+  g_test_init(&argc, &argv, NULL);
+  esp_driver_start();
+  g_test_add("/hall/presenting", Desk, NULL, esp_desk_open, test_presenting, esp_desk_close);
+  g_test_add("/hall/predicting", Desk, NULL, esp_desk_open, test_predicting, esp_desk_close);
+  g_test_add("/hall/help", Desk, NULL, esp_desk_open, test_help, esp_desk_close);
+  g_test_add("/hall/names", Desk, NULL, esp_desk_open, test_names, esp_desk_close);
+  g_test_add("/hall/links-by-keyboard", Desk, NULL, esp_desk_open, test_links_by_keyboard, esp_desk_close);
+  return g_test_run();
+}
