@@ -120,7 +120,9 @@ static void test_dependencies(void) {
   assert_ruling(answer(&shown, 0, "L.val over “1”"), FALSE, "L.val still needs B.val.");
   assert_ruling(answer(&shown, 0, "L.len over “1”"), TRUE, "L.len needs no other attribute.");
   g_assert_false(answer(&shown, 0, "None").right);
-  g_auto(Shown) circular = show_example("circular.ag", NULL, "dependencies", "predict=yes", ESP_ENGINE_BUILTIN);
+  g_auto(Shown) circular =
+      show_example("circular.ag", "R", "dependencies", "predict=yes&witness=yes", ESP_ENGINE_BUILTIN);
+  g_assert_cmpuint(check_questions(&circular), >, 0);
   g_assert_true(answer(&circular, circular.show->n_steps - 1, "None").right);
 }
 
@@ -168,6 +170,9 @@ static void test_lr(void) {
   g_assert_true(g_str_has_suffix(answer(&open, 1, "Shift").reason, "has its dot before “+”."));
   g_assert_cmpstr(answer(&open, step, "Shift").value, ==, "1,");
   g_assert_cmpstr(answer(&open, step, "Reduce by E → E + E").value, ==, "2,");
+  g_auto(Shown) asked = show_text("E -> E + E | n\n", "n + n + n", "lr", "predict=yes", ESP_ENGINE_BUILTIN);
+  g_assert_cmpuint(count_looks(&open, 0, ESP_ROLE_SHIFT, ESP_LOOK_WAITING), >, 0);
+  g_assert_cmpuint(count_looks(&asked, 0, ESP_ROLE_SHIFT, ESP_LOOK_WAITING), ==, 0);
   g_auto(Shown) settled = show_text("%left +\nE -> E + E | n\n", "n + n + n", "lr", NULL, ESP_ENGINE_BUILTIN);
   g_assert_true(g_str_has_prefix(answer(&settled, step, "Shift").reason, "Precedence chose"));
   g_assert_false(answer(&settled, step, "Shift").right);

@@ -174,6 +174,23 @@ static void walk(Hands *hands, EspPoint direction) {
     mark(hands);
 }
 
+/* Some links lie inside other shapes, where no walk leads. */
+static void go_to_link(Hands *hands, gboolean forward) {
+  const EspFigure *figure = hands->model->figure;
+  const EspShape *from = hands->link;
+  guint32 n = figure->shapes.n, at = from != NULL ? (guint32)(from - figure->shapes.at) : forward ? n - 1 : 0;
+  for (guint32 i = 0; i < n; i++) {
+    at = (at + (forward ? 1 : n - 1)) % n;
+    const EspShape *shape = &figure->shapes.at[at];
+    if (is_link(shape) && shape->tag.kind != ESP_TAG_NONE && (from == NULL || !esp_tag_equal(shape->tag, from->tag)) &&
+        esp_figure_look(figure, shape, hands->model->step, NULL) != ESP_LOOK_HIDDEN) {
+      hands->link = shape;
+      mark(hands);
+      return;
+    }
+  }
+}
+
 static void activate(const Hands *hands) {
   if (hands->link != NULL)
     esp_model_follow(hands->model, hands->link->tag);
@@ -189,6 +206,8 @@ static gboolean on_key(Hands *hands, guint key, guint code, GdkModifierType stat
     walk(hands, direction);
   else if (direction.y != 0 || ((state & GDK_ALT_MASK) != 0 && direction.x != 0))
     esp_viewport_pan_by(hands->viewport, (EspPoint){-60 * direction.x, -60 * direction.y});
+  else if (gdk_keyval_to_lower(key) == GDK_KEY_l && (state & (GDK_CONTROL_MASK | GDK_ALT_MASK)) == 0)
+    go_to_link(hands, (state & GDK_SHIFT_MASK) == 0);
   else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
     activate(hands);
   else

@@ -13,7 +13,7 @@ void esp_model_set_predicting(EspModel *self, gboolean predicting) {
   if (predicting == self->predicting)
     return;
   self->predicting = predicting;
-  gboolean same_steps = show != NULL && esp_view_switch(show->view, esp_predict_switch.id, NULL) == NULL;
+  gboolean same_steps = show != NULL && esp_view_switch(show->view, esp_picks_switch.id, NULL) == NULL;
   guint32 step = self->step;
   tell(self, NULL, FALSE);
   if (self->latest == NULL && self->pending == NULL)

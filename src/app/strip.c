@@ -94,8 +94,8 @@ static void on_staged(EspStripView *self) {
 }
 
 GtkWidget *esp_strip_view_new(EspModel *model, guint index) {
-  EspStripView *self = g_object_new(ESP_TYPE_STRIP_VIEW, "content-height", HEIGHT, "hexpand", TRUE, "accessible-role",
-                                    GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  EspStripView *self = g_object_new(ESP_TYPE_STRIP_VIEW, "content-height", HEIGHT, "hexpand", TRUE, "visible", FALSE,
+                                    "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   self->model = model;
   self->index = index;
   esp_listen(model, "stepped", on_stepped, self);

@@ -206,6 +206,11 @@ static void paint_marker(EspViewport *self, cairo_t *cairo, const EspMarker *mar
   EspRect box = esp_rect_grow(marker->box, 2), tab = {box.x + box.width / 2 - 8, box.y + box.height - 17, 16, 17};
   EspColour colour = esp_colour(self->paint.theme->glows[ESP_GLOW_SELECTED]),
             paper = esp_colour(self->paint.theme->paper);
+  if (marker->key == '?') { /* it may hold the answer */
+    cairo_set_source_rgb(cairo, paper.red, paper.green, paper.blue);
+    cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
+    cairo_fill(cairo);
+  }
   cairo_set_source_rgb(cairo, colour.red, colour.green, colour.blue);
   cairo_set_line_width(cairo, 2);
   cairo_rectangle(cairo, box.x, box.y, box.width, box.height);

@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(EspViewport, esp_viewport, ESP, VIEWPORT, GtkWidget)
 void esp_viewport_set_figure(EspViewport *self, const EspFigure *figure, guint32 step);
 void esp_viewport_set_glows(EspViewport *self, const guint8 *glows);
 
-/* A frame round a part of the figure, with a character on its corner or '\0'. */
+/* A frame round a part of the figure, with a character in it or '\0'. With '?' it covers the part. */
 typedef struct {
   EspRect box;
   char key;

@@ -56,7 +56,7 @@ static void add_exercise(EspShow *show, EspSort *sort, const EspTrace *trace) {
       EspInstance instance = g_ascii_strtoull(pick[1], NULL, 10);
       if (!esp_sort_may_pick(sort, instance))
         continue;
-      gboolean faulty = sort->evaluation->values[instance].kind == ESP_VALUE_NONE;
+      gboolean faulty = sort->evaluation->machine != NULL && sort->evaluation->values[instance].kind == ESP_VALUE_NONE;
       esp_vec_push(show->arena, &sort->picks, (EspPair){sort->acts.n, instance});
       add_act(show, sort, (EspStep){faulty ? ESP_SORT_FAULT : ESP_SORT_COMPUTE, instance, ESP_NONE});
       sort->latest.n_traced--;

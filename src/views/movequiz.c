@@ -68,9 +68,11 @@ static void offer_rule(const Examiner *self, EspQuestion *question, guint32 r, g
 }
 
 static void ask_ll(const Examiner *self, EspQuestion *question) {
-  if (self->turn->row != ESP_NONE)
+  if (self->turn->row != ESP_NONE) {
+    question->subject = esp_cell_tag(self->table, self->turn->row, self->turn->terminal);
     ESP_EACH (r, &esp_symbol(self->grammar, self->top)->rules)
       offer_rule(self, question, *r, MOST_RULES);
+  }
   question->prompt =
       esp_arena_printf(self->arena, _("With %s on top, before %s: what does the parser do?"),
                        self->top != ESP_NONE ? esp_symbol(self->grammar, self->top)->title : "$", self->token);

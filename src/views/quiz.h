@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   const char *prompt;        /* NULL if nothing is asked at this step */
   const char *given;         /* what one must know and the figure does not show, or NULL */
-  EspTag subject;            /* what is asked about, or nothing */
+  EspTag subject;            /* what is asked about, which the window covers; or nothing */
   ESP_VEC(EspGuess) guesses; /* at least one is right, and their order does not say which */
   EspTagKind picks;          /* anything of this kind in the figure is an answer too */
 } EspQuestion;

@@ -1,4 +1,5 @@
 /* Draws a deterministic parse: the growing tree, beside the LL(1) table or the LR automaton. */
+#include "views/quiz.h"
 #include "views/replay.h"
 
 enum { ROW = 44, LABEL = 22, LONGEST = 14, FEW_CELLS = 400, FEW_TRANSITIONS = 24, MOST_STATES = 70, MOST_ROWS = 40 };
@@ -110,6 +111,21 @@ static guint32 transition_of(const EspTable *table, const EspReplay *replay, con
   return ESP_NONE;
 }
 
+/* An arrow that is still to be taken would say that a shift is coming. */
+static void hide_untaken(const EspShow *show, EspFigure *figure, const EspDiagram *diagram, const EspIndex *places) {
+  const EspReplay *replay = esp_part_data(show);
+  guint32 *taken = esp_arena_nones(figure->arena, diagram->transitions.n);
+  ESP_EACH (sprout, &replay->sprouts) {
+    guint32 i = esp_index_get(places, 0, transition_of(esp_show_table(show), replay, sprout), 0);
+    if (i != ESP_NONE)
+      taken[i] = MIN(taken[i], sprout->born);
+  }
+  for (guint32 i = 0; i < diagram->transitions.n; i++) {
+    esp_figure_reveal(figure, diagram->arrows[i].from, MIN(taken[i], show->n_steps));
+    esp_figure_reveal(figure, diagram->arrows[i].to, MIN(taken[i], show->n_steps));
+  }
+}
+
 static gboolean draw_automaton(EspShow *show, EspFigure *figure, GError **error) {
   const EspTable *table = esp_show_table(show);
   const EspReplay *replay = esp_part_data(show);
@@ -146,6 +162,8 @@ static gboolean draw_automaton(EspShow *show, EspFigure *figure, GError **error)
     if (replay->turns.at[step].event.kind > ESP_DRIVE_RULE && replay->turns.at[step].event.kind != ESP_DRIVE_ACCEPT)
       esp_figure_cue(figure, esp_diagram_state(&diagram, replay->turns.at[step].row)->box, ESP_LOOK_ALERT, step,
                      step + 1);
+  if (esp_show_is_exercise(show))
+    hide_untaken(show, figure, &diagram, &seen);
   esp_figure_add_key(figure, ESP_ROLE_STATE, ESP_LOOK_OPEN, _("on the stack"));
   return TRUE;
 }

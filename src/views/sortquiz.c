@@ -31,7 +31,7 @@ static Progress progress_at(const EspSort *sort, guint32 step, EspArena *arena) 
       progress.finished[sort->acts.at[s].step.subject] = TRUE;
   for (EspInstance i = 0; i < count; i++) {
     progress.finished[i] |= esp_instance_is_token(evaluation->graph, i);
-    if (!progress.finished[i] || evaluation->values[i].kind == ESP_VALUE_NONE)
+    if (!progress.finished[i] || (evaluation->machine != NULL && evaluation->values[i].kind == ESP_VALUE_NONE))
       progress.lacks[i] = i;
   }
   ESP_EACH (instance, &evaluation->order)

@@ -99,9 +99,9 @@ static EspRequest act(const EspShow *show, EspTag action, EspArena *arena) {
 
 static const EspSwitch *const ll_switches[] = {&ll_part_switch, &esp_empty_switch, &esp_choices_switch,
                                                &esp_page_switch, NULL};
-static const EspSwitch *const lr_switches[] = {
-    &lr_part_switch,     &esp_kind_switch,  &esp_find_switch, &esp_empty_switch,
-    &esp_choices_switch, &esp_state_switch, &esp_page_switch, NULL};
+static const EspSwitch *const lr_switches[] = {&lr_part_switch,   &esp_kind_switch,    &esp_find_switch,
+                                               &esp_empty_switch, &esp_choices_switch, &esp_state_switch,
+                                               &esp_page_switch,  &esp_predict_switch, NULL};
 const EspView esp_ll_view = {"ll",       "LL(1)",           ll_switches, ESP_VIEW_REJECTION, prepare, draw,
                              make_frame, esp_explain_table, act,         .quiz = &esp_move_quiz};
 const EspView esp_lr_view = {
