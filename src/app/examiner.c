@@ -5,6 +5,7 @@ struct _EspExaminer {
   GtkLabel *feedback, *prompt, *given;
   GtkFlowBox *guesses;
   EspModel *model;
+  const EspView *view; /* whose questions it has grown to hold */
 };
 
 G_DEFINE_FINAL_TYPE(EspExaminer, esp_examiner, ADW_TYPE_BIN)
@@ -45,8 +46,22 @@ static void show_guess(EspExaminer *self, guint index, const EspGuess *guess) {
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, guess->text, -1);
 }
 
+/* Within a view it only grows, so that the figure above is not fitted anew at each question. */
+static void keep_height(EspExaminer *self) {
+  gboolean same = self->view == self->model->view && gtk_widget_get_visible(GTK_WIDGET(self));
+  GtkWidget *content = adw_bin_get_child(ADW_BIN(self));
+  gtk_widget_set_size_request(content, -1, same ? gtk_widget_get_height(content) : -1);
+  self->view = self->model->view;
+}
+
+static void on_staged(EspExaminer *self) {
+  self->view = NULL;
+  gtk_widget_set_size_request(adw_bin_get_child(ADW_BIN(self)), -1, -1);
+}
+
 static void on_stepped(EspExaminer *self) {
   const EspQuestion *question = &self->model->question;
+  keep_height(self);
   gtk_widget_set_visible(GTK_WIDGET(self), self->model->predicting && self->model->figure != NULL);
   gtk_label_set_text(self->prompt, word_prompt(self->model));
   gtk_label_set_text(self->given, question->given);
@@ -59,6 +74,7 @@ static void on_stepped(EspExaminer *self) {
 void esp_examiner_bind(EspExaminer *self, EspModel *model) {
   self->model = model;
   esp_listen(model, "stepped", on_stepped, self);
+  esp_listen(model, "staged", on_staged, self);
   esp_listen(model, "judged", on_judged, self);
 }
 

@@ -7,8 +7,8 @@ enum { RADIUS = 95, NUDGE = 3 /* px */, REST = 4000 /* ms */ };
 struct _EspSpotlight {
   GtkDrawingArea parent_instance;
   EspModel *model;
-  EspPoint pointer; /* on the screen's way to being full the window moves under it, which is no motion */
-  int width;
+  EspPoint pointer;
+  int width; /* when that changes the window has moved under the pointer, which is no motion */
   guint timer;
 };
 
