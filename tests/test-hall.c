@@ -147,11 +147,14 @@ static void test_help(Desk *desk, const void *unused) {
   g_assert_cmpuint(check_names(reference), >, 10);
 }
 
-static void test_links_by_keyboard(Desk *desk, const void *unused) {
+static void test_keyboard(Desk *desk, const void *unused) {
   open_example(desk, "ambiguous.ag", "forest");
   g_assert_null(esp_model_get_switch(desk->model, &esp_tree_switch));
   esp_user("key l l Return");
   esp_await(esp_model_get_switch(desk->model, &esp_tree_switch) != NULL);
+  GtkNotebook *tabs = GTK_NOTEBOOK(adw_bin_get_child(ADW_BIN(desk->window->details)));
+  esp_user("key ctrl+3 Right Right Right");
+  esp_await(gtk_notebook_get_current_page(tabs) == 3);
 }
 
 int main(int argc, char **argv) {
@@ -162,6 +165,6 @@ int main(int argc, char **argv) {
   g_test_add("/hall/predicting", Desk, NULL, esp_desk_open, test_predicting, esp_desk_close);
   g_test_add("/hall/help", Desk, NULL, esp_desk_open, test_help, esp_desk_close);
   g_test_add("/hall/names", Desk, NULL, esp_desk_open, test_names, esp_desk_close);
-  g_test_add("/hall/links-by-keyboard", Desk, NULL, esp_desk_open, test_links_by_keyboard, esp_desk_close);
+  g_test_add("/hall/keyboard", Desk, NULL, esp_desk_open, test_keyboard, esp_desk_close);
   return g_test_run();
 }

@@ -53,6 +53,8 @@ static void add_pinned(EspDetails *self, EspArena *arena, EspTag subject) {
 static void inspect(EspDetails *self) {
   EspModel *model = self->model;
   EspTag subject = model->selection.kind != ESP_TAG_NONE ? model->selection : model->frame.subject;
+  if (model->selection.kind == ESP_TAG_NONE && model->question.prompt != NULL)
+    subject = (EspTag){0}; /* what needs the last step would tell the next */
   if (model->pinned != NULL && subject.kind == ESP_TAG_NONE)
     subject = esp_model_at_cursor(model, ESP_SOURCE_PROGRAM);
   if (!gtk_widget_get_mapped(GTK_WIDGET(self->inspector)) || esp_tag_equal(subject, self->inspected))
@@ -239,6 +241,15 @@ static void on_selected(EspDetails *self) {
 
 static void on_page(EspDetails *self) { self->turned = FALSE; }
 
+/* While the tabs themselves have the focus, the arrows are theirs and not the player's. */
+static gboolean on_key(EspDetails *self, guint key) {
+  if (!gtk_widget_is_focus(GTK_WIDGET(self->tabs)) || (key != GDK_KEY_Left && key != GDK_KEY_Right))
+    return FALSE;
+  (key == GDK_KEY_Right ? gtk_notebook_next_page : gtk_notebook_prev_page)(self->tabs);
+  gtk_widget_grab_focus(GTK_WIDGET(self->tabs));
+  return TRUE;
+}
+
 void esp_details_bind(EspDetails *self, EspModel *model) {
   self->model = model;
   esp_listen(model, "computed", on_computed, self);
@@ -249,6 +260,9 @@ void esp_details_bind(EspDetails *self, EspModel *model) {
   esp_listen(self->inspector, "map", inspect, self);
   esp_listen(code_adjustment(self), "changed", on_code_resized, self);
   esp_listen(self->tabs, "switch-page", on_page, self);
+  GtkEventController *keys = gtk_event_controller_key_new();
+  esp_listen(keys, "key-pressed", on_key, self);
+  gtk_widget_add_controller(GTK_WIDGET(self), keys);
 }
 
 static void esp_details_class_init(EspDetailsClass *klass) {

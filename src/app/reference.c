@@ -36,7 +36,7 @@ static GtkWidget *new_prose(const char *text, const char *style) {
 
 /* Each of these three takes its lines. */
 static GtkWidget *take_table(char ***line) {
-  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", FALSE, NULL);
+  GtkGrid *grid = GTK_GRID(gtk_grid_new());
   for (int row = 0; **line != NULL && ***line == '|'; ++*line) {
     if (g_str_has_prefix(**line, "|-"))
       continue;
@@ -83,6 +83,7 @@ static GtkWidget *take_heading(char ***line, GtkListBox *contents) {
   const char *title = *(*line)++ + level + 1;
   GtkWidget *heading = new_prose(title, styles[level - 1]), *entry = esp_row_label_new(title, NULL, 0);
   gtk_widget_set_margin_start(entry, level > 2 ? 14 : 0);
+  gtk_label_set_yalign(GTK_LABEL(entry), 0.5F);
   gtk_list_box_append(contents, entry);
   g_object_set_data(G_OBJECT(gtk_widget_get_parent(entry)), "heading", heading);
   gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_widget_get_parent(entry)), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
