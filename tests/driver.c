@@ -7,6 +7,17 @@
 
 enum { PATIENCE = 45 * G_USEC_PER_SEC };
 
+#ifdef __SANITIZE_ADDRESS__
+/* Past 2,048 quarks GLib drops their first table on purpose. It is made before main, with no frame that a suppression
+ * could name, so a pointer to it is kept. */
+static const volatile void *volatile first_quarks;
+void __sanitizer_malloc_hook(const volatile void *block, size_t size);
+void __sanitizer_malloc_hook(const volatile void *block, size_t size) {
+  if (first_quarks == NULL && size == 2048 * sizeof(char *))
+    first_quarks = block;
+}
+#endif
+
 void esp_driver_turn(gint64 start, const char *awaited) {
   if (g_get_monotonic_time() - start > PATIENCE)
     g_error("Waited in vain for: %s", awaited);

@@ -1,8 +1,18 @@
 /* The window in a lecture: presenting, predicting, and getting by without a mouse or without sight. */
 #include "driver.h"
 
+/* The example is opened before the window shows, which saves drawing the gallery. */
 static void open_example(Desk *desk, const char *name, const char *view) {
+  g_autofree char *folder = g_test_build_filename(G_TEST_BUILT, "data", NULL);
+  g_autoptr(GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory(folder, NULL, FALSE, NULL);
+  g_autoptr(GSettingsSchema) schema = g_settings_schema_source_lookup(source, ESP_APP_ID, FALSE);
+  g_autoptr(GSettings) store = g_settings_new_full(schema, NULL, NULL);
+  desk->window = esp_window_new(GTK_APPLICATION(g_application_get_default()), store);
+  desk->model = desk->window->model;
+  g_object_add_weak_pointer(G_OBJECT(desk->window), (void **)&desk->window);
   g_action_group_activate_action(G_ACTION_GROUP(desk->window), "example", g_variant_new("(ss)", name, view));
+  gtk_window_present(GTK_WINDOW(desk->window));
+  esp_focus_window(GTK_WINDOW(desk->window));
   esp_await(esp_desk_says(desk, ""));
 }
 
@@ -97,9 +107,8 @@ static guint check_names(GtkWidget *widget) {
 }
 
 static void test_names(Desk *desk, const void *unused) {
-  GtkWidget *window = GTK_WIDGET(desk->window);
-  g_assert_cmpuint(check_names(window), >, 30);
   open_example(desk, "ambiguous.ag", "tree");
+  GtkWidget *window = GTK_WIDGET(desk->window);
   esp_user("key ctrl+Down ctrl+p ctrl+f");
   for (const EspView *const *view = esp_views; *view != NULL; view++) {
     esp_model_set_view(desk->model, *view);
@@ -129,6 +138,7 @@ static void list_keys(GtkWidget *widget, GString *keys) {
 }
 
 static void test_help(Desk *desk, const void *unused) {
+  open_example(desk, "ambiguous.ag", "tokens");
   GtkApplication *application = gtk_window_get_application(GTK_WINDOW(desk->window));
   g_auto(GStrv) actions = gtk_application_list_action_descriptions(application);
   g_autoptr(GString) listed = g_string_new(NULL);
@@ -161,10 +171,10 @@ int main(int argc, char **argv) {
   g_setenv("GTK_A11Y", "test", TRUE);
   g_test_init(&argc, &argv, NULL);
   esp_driver_start();
-  g_test_add("/hall/presenting", Desk, NULL, esp_desk_open, test_presenting, esp_desk_close);
-  g_test_add("/hall/predicting", Desk, NULL, esp_desk_open, test_predicting, esp_desk_close);
-  g_test_add("/hall/help", Desk, NULL, esp_desk_open, test_help, esp_desk_close);
-  g_test_add("/hall/names", Desk, NULL, esp_desk_open, test_names, esp_desk_close);
-  g_test_add("/hall/keyboard", Desk, NULL, esp_desk_open, test_keyboard, esp_desk_close);
+  g_test_add("/hall/presenting", Desk, NULL, NULL, test_presenting, esp_desk_close);
+  g_test_add("/hall/predicting", Desk, NULL, NULL, test_predicting, esp_desk_close);
+  g_test_add("/hall/help", Desk, NULL, NULL, test_help, esp_desk_close);
+  g_test_add("/hall/names", Desk, NULL, NULL, test_names, esp_desk_close);
+  g_test_add("/hall/keyboard", Desk, NULL, NULL, test_keyboard, esp_desk_close);
   return g_test_run();
 }

@@ -15,7 +15,7 @@ typedef struct {
   double pinched;
   guint32 handle; /* the c of the one that is being dragged, or 0 */
   EspTag socket;
-  double start; /* across, of the drag */
+  double start;         /* across, of the drag */
   const EspShape *link; /* that the keys have walked to, since a link cannot be selected; or NULL */
 } Hands;
 

@@ -102,7 +102,10 @@ static const EspSwitch *const ll_switches[] = {&ll_part_switch, &esp_empty_switc
 static const EspSwitch *const lr_switches[] = {&lr_part_switch,   &esp_kind_switch,    &esp_find_switch,
                                                &esp_empty_switch, &esp_choices_switch, &esp_state_switch,
                                                &esp_page_switch,  &esp_predict_switch, NULL};
-const EspView esp_ll_view = {"ll",       "LL(1)",           ll_switches, ESP_VIEW_REJECTION, prepare, draw,
+const EspView esp_ll_view = {"ll",       "LL(1)",           ll_switches, ESP_VIEW_REJECTION,    prepare, draw,
                              make_frame, esp_explain_table, act,         .quiz = &esp_move_quiz};
-const EspView esp_lr_view = {
-    "lr", "LR", lr_switches, ESP_VIEW_REJECTION, prepare, draw, make_frame, esp_explain_table, act, .quiz = &esp_move_quiz};
+const EspView esp_lr_view = {"lr",        "LR",
+                             lr_switches, ESP_VIEW_REJECTION,
+                             prepare,     draw,
+                             make_frame,  esp_explain_table,
+                             act,         .quiz = &esp_move_quiz};
