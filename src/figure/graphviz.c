@@ -26,15 +26,18 @@ static GBytes *ask(EspRun *run, GSubprocess *child, const GString *dot, double s
   g_autoptr(GBytes) question = g_bytes_new(dot->str, dot->len);
   g_autoptr(GSource) ticks = g_timeout_source_new(20);
   g_autoptr(GTimer) timer = g_timer_new();
+  g_autoptr(GCancellable) despair = g_cancellable_new();
   Exchange exchange = {child};
 
   g_source_set_callback(ticks, wake, NULL, NULL);
   g_source_attach(ticks, context);
-  g_subprocess_communicate_async(child, question, NULL, on_finished, &exchange);
+  g_subprocess_communicate_async(child, question, despair, on_finished, &exchange);
   while (!exchange.finished) {
     g_main_context_iteration(context, TRUE);
     if (g_timer_elapsed(timer, NULL) > seconds || !esp_run_afford(run, 0, NULL))
       g_subprocess_force_exit(child);
+    if (g_timer_elapsed(timer, NULL) > seconds + 1) /* under load, word of the child's end may never come */
+      g_cancellable_cancel(despair);
   }
   g_source_destroy(ticks);
   (void)pusher;
