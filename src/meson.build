@@ -31,7 +31,7 @@ workspace_sources = files(
   'workspace/samples.c', 'workspace/workspace.c',
 )
 figure_sources = files(
-  'figure/contour.c', 'figure/digraph.c', 'figure/export.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/grid.c',
+  'figure/contour.c', 'figure/digraph.c', 'figure/figure.c', 'figure/graphviz.c', 'figure/grid.c', 'figure/ink.c',
   'figure/labels.c', 'figure/layers.c', 'figure/layout.c', 'figure/legend.c', 'figure/painter.c', 'figure/probe.c',
   'figure/theme.c', 'figure/typesetter.c',
 )
@@ -50,8 +50,13 @@ views_sources = files(
   'views/values.c', 'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
   'views/cellquiz.c', 'views/itemquiz.c', 'views/movequiz.c', 'views/quiz.c', 'views/sortquiz.c',
 )
+export_sources = files(
+  'export/cairo.c', 'export/dot.c', 'export/export.c', 'export/html.c', 'export/page.c', 'export/press.c',
+  'export/reel.c', 'export/svg.c', 'export/tex.c', 'export/tikz.c', 'export/worksheet.c',
+)
 app_sources = files(
   'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c', 'app/editor.c',
+  'app/export.c', 'app/exporttask.c',
   'app/files.c', 'app/findbar.c', 'app/gestures.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c',
   'app/recovery.c', 'app/rows.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c', 'app/window.c',
   'app/access.c', 'app/examiner.c', 'app/lectern.c', 'app/predict.c', 'app/reference.c', 'app/spotlight.c',
@@ -84,6 +89,14 @@ figure_lib = static_library('figure', figure_sources, dependencies: [base_dep, p
 views_dep = declare_dependency(
   link_with: [static_library('views', views_sources, dependencies: [workspace_dep, pango_dep]), figure_lib],
   dependencies: [workspace_dep, pango_dep],
+)
+export_sources += gnome.compile_resources('export-resources', 'export/resources/resources.xml',
+  source_dir: 'export/resources',
+  c_name: 'esp_export',
+)
+views_dep = declare_dependency(
+  link_with: static_library('export', export_sources, dependencies: views_dep),
+  dependencies: views_dep,
 )
 
 gtk_deps = [

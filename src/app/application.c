@@ -27,6 +27,7 @@ static const struct {
     {"win.save-focused", {"<Control>s"}},
     {"win.save-as(uint32 0)", {"<Control><Shift>s"}},
     {"win.export", {"<Control>e"}},
+    {"win.copy-figure", {"<Control><Shift>c"}},
     {"win.find", {"<Control>f"}},
     {"win.line", {"<Control>l"}},
     {"win.edit(uint32 0)", {"<Control>1"}},

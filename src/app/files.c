@@ -1,7 +1,6 @@
 /* The window's commands for files. One that would drop unsaved text asks first, and is then run again. */
 #include "app/card.h"
 #include "app/dialogs.h"
-#include "figure/export.h"
 
 enum { MOST_RECENT = 8 };
 
@@ -152,28 +151,6 @@ static void on_touched(EspWindow *self, EspDocument *document) {
                    unsaved ? g_variant_new_uint32(document->kind) : NULL);
 }
 
-static void export_chosen(EspWindow *self, const char *path, void *data) {
-  g_autoptr(EspArena) arena = esp_arena_new(NULL);
-  g_autoptr(GError) error = NULL;
-  EspModel *model = self->model;
-  const EspExporter *exporter = esp_exporter_for(path, &error);
-  if (exporter != NULL && model->figure != NULL)
-    esp_export(exporter,
-               &(EspPage){model->figure, model->step, esp_current_theme(),
-                          esp_show_page_lines(esp_model_show(model), model->step, arena)},
-               path, &error);
-  if (error != NULL)
-    esp_dialog_complain(self, _("The File Was Not Saved"), path, error);
-}
-
-static void on_export(GSimpleAction *action, GVariant *parameter, void *data) {
-  EspWindow *self = data;
-  g_autofree char *name = self->model->figure != NULL ? g_strconcat(self->model->view->id, ".png", NULL) : NULL;
-  if (name != NULL)
-    esp_dialog_choose_file(self, _("Export Picture"), self->documents[ESP_SOURCE_GRAMMAR]->path, name, NULL,
-                           export_chosen, NULL, NULL);
-}
-
 static gboolean on_close_request(EspWindow *self) {
   EspSequel sequel = {"close"};
   return !esp_dialog_may_drop(self, ESP_SOURCE_GRAMMAR, sequel) ||
@@ -229,7 +206,6 @@ void esp_window_add_file_actions(EspWindow *self) {
       {"save-as", on_save, "u"},
       {"save-focused", on_save_focused},
       {"reload", on_reload, "u"},
-      {"export", on_export},
       {"close", on_close},
   };
   GtkEventController *drop = GTK_EVENT_CONTROLLER(gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY));

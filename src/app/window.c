@@ -242,6 +242,7 @@ static void add_actions(EspWindow *self) {
   esp_player_add_keys(GTK_WIDGET(esp_canvas_get_viewport(self->canvas)),
                       FALSE); /* before the scrolled window takes them */
   esp_window_add_file_actions(self);
+  esp_window_add_export_actions(self);
   esp_window_add_sample_actions(self);
 }
 

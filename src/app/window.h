@@ -48,5 +48,8 @@ void esp_window_add_file_actions(EspWindow *self);
 gboolean esp_window_open(EspWindow *self, EspSourceKind kind, const char *path, const char *encoding);
 void esp_window_offer_recovery(EspWindow *self);
 
+/* export.c */
+void esp_window_add_export_actions(EspWindow *self);
+
 /* samples.c */
 void esp_window_add_sample_actions(EspWindow *self);

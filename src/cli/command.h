@@ -9,8 +9,8 @@ typedef enum { ESP_EXIT_YES, ESP_EXIT_NO, ESP_EXIT_USAGE, ESP_EXIT_LIMIT, ESP_EX
 typedef struct {
   char **files;
   char *text, *encoding, *seconds, *megabytes, *parser, *evaluator, *trees, *tree, *to, *kind, *threads, *agents;
-  gboolean json, chart, recognize, order, explain;
-  char *view, *output, *step, *theme, *layout, **settings;
+  gboolean json, chart, recognize, order, explain, worksheet;
+  char *view, *output, *step, *theme, *layout, *scale, **settings;
 } EspArguments;
 
 typedef struct {

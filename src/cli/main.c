@@ -61,7 +61,9 @@ static void add_flags(GOptionContext *context, guint wanted, EspArguments *to) {
       {VIEW, {"view", 0, 0, text, &to->view, N_("The view"), N_("NAME")}},
       {VIEW, {"set", 0, 0, list, &to->settings, N_("Set a switch of the view"), N_("NAME=VALUE")}},
       {EXPORT, {"output", 'o', 0, text, &to->output, N_("The file to write"), N_("FILE")}},
-      {EXPORT, {"step", 0, 0, text, &to->step, N_("The step to draw (default: the last)"), "N"}},
+      {EXPORT, {"step", 0, 0, text, &to->step, N_("The step to draw (default: the last)"), "N|all|milestones"}},
+      {EXPORT, {"scale", 0, 0, text, &to->scale, N_("The scale of a PNG picture (default: 2)"), "S"}},
+      {EXPORT, {"worksheet", 0, 0, flag, &to->worksheet, N_("Leave the answers blank")}},
       {EXPORT, {"theme", 0, 0, text, &to->theme, N_("The colours"), "light|dark"}},
       {EXPORT, {"layout", 0, 0, text, &to->layout, N_("What places the figure"), "auto|graphviz|builtin"}},
       {ALL, {"json", 0, 0, flag, &to->json, N_("Answer with one JSON object")}},
@@ -79,7 +81,7 @@ static void add_flags(GOptionContext *context, guint wanted, EspArguments *to) {
 static void clear_arguments(EspArguments *from) {
   char *texts[] = {from->text,   from->encoding, from->seconds, from->megabytes, from->parser, from->evaluator,
                    from->trees,  from->tree,     from->view,    from->output,    from->step,   from->theme,
-                   from->layout, from->to,       from->kind,    from->threads,   from->agents};
+                   from->layout, from->to,       from->kind,    from->threads,   from->agents, from->scale};
   for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(from->files);

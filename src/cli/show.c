@@ -1,10 +1,12 @@
 /* espalier-cli steps and export: what the window would show. */
 #include "base/table.h"
 #include "cli/command.h"
-#include "figure/export.h"
+#include "export/export.h"
 #include "views/view.h"
 
 #include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
 
 static const EspChoice engines[] = {
     [ESP_ENGINE_AUTO] = {"auto"}, [ESP_ENGINE_GRAPHVIZ] = {"graphviz"}, [ESP_ENGINE_BUILTIN] = {"builtin"}, {0}};
@@ -63,24 +65,67 @@ gboolean esp_command_steps(EspJob *job, GError **error) {
   return TRUE;
 }
 
+typedef struct {
+  gint64 due;
+  gboolean terminal, shown;
+} Meter;
+
+/* A terminal has one line that changes; a log gets a line now and then. */
+static void show_progress(double fraction, void *data) {
+  Meter *meter = data;
+  gint64 now = g_get_monotonic_time();
+  if (now < meter->due)
+    return;
+  meter->due = now + (meter->terminal ? G_USEC_PER_SEC / 10 : 2 * G_USEC_PER_SEC);
+  meter->shown = TRUE;
+  fprintf(stderr, _("Exporting: %d%%"), (int)(fraction * 100));
+  fputc(meter->terminal ? '\r' : '\n', stderr);
+}
+
+static gboolean read_scale(const char *text, double *scale, GError **error) {
+  char *end = NULL;
+  *scale = text != NULL ? g_ascii_strtod(text, &end) : 0;
+  return text == NULL || (*end == '\0' && *scale >= ESP_LEAST_SCALE && *scale <= ESP_MOST_SCALE) ||
+         esp_fail(error, ESP_ERROR_USAGE, _("--scale takes a number from 0.3 to 16, not “%s”"), text);
+}
+
+static gboolean read_step(const char *text, EspExport *export, GError **error) {
+  guint64 step = export->show->n_steps;
+  export->pages = g_strcmp0(text, "all") == 0          ? ESP_PAGES_ALL
+                  : g_strcmp0(text, "milestones") == 0 ? ESP_PAGES_MILESTONES
+                                                       : ESP_PAGES_ONE;
+  if (export->pages == ESP_PAGES_ONE && !esp_argument_number("--step", text, 0, step, &step, NULL))
+    return esp_fail(error, ESP_ERROR_USAGE, _("--step takes all, milestones or a number from 0 to %u, not “%s”"),
+                    export->show->n_steps, text);
+  export->step = step;
+  return TRUE;
+}
+
 gboolean esp_command_export(EspJob *job, GError **error) {
   const EspArguments *arguments = &job->arguments;
   if (arguments->output == NULL)
     return esp_fail(error, ESP_ERROR_USAGE, _("Name the file to write, with -o"));
+  Meter meter = {g_get_monotonic_time() + G_USEC_PER_SEC, isatty(STDERR_FILENO)};
+  EspExport export = {.worksheet = arguments->worksheet,
+                      .progress = arguments->json && !meter.terminal ? NULL : show_progress,
+                      .progress_data = &meter};
   const EspExporter *exporter = esp_exporter_for(arguments->output, error);
-  const EspTheme *theme = exporter != NULL ? ESP_TABLE_FIND(esp_themes, "--theme", arguments->theme, error) : NULL;
-  EspShow *show = theme != NULL ? open_show(job, error) : NULL;
-  guint64 step = show != NULL ? show->n_steps : 0;
-  if (show == NULL || !esp_argument_number("--step", arguments->step, 0, show->n_steps, &step, error))
+  export.theme = exporter != NULL ? ESP_TABLE_FIND(esp_themes, "--theme", arguments->theme, error) : NULL;
+  if (export.theme == NULL || !read_scale(arguments->scale, &export.scale, error))
+    return FALSE;
+  export.show = open_show(job, error);
+  if (export.show == NULL || !read_step(arguments->step, &export, error))
     return FALSE;
 
   signal(SIGPIPE, SIG_IGN); /* the layout's process may be gone before it has read the graph */
-  EspPage page = {esp_show_figure(show, step, error), step, theme, esp_show_page_lines(show, step, job->arena)};
-  if (page.figure == NULL || !esp_export(exporter, &page, arguments->output, error))
+  const EspFigure *figure = esp_show_figure(export.show, export.step, error);
+  gboolean written = figure != NULL && esp_export_file(exporter, &export, arguments->output, error);
+  if (meter.shown && meter.terminal)
+    fputs("\033[K", stderr);
+  if (!written)
     return FALSE;
   if (arguments->json)
-    esp_json_string(job->out, "layout",
-                    engines[page.figure->by_graphviz ? ESP_ENGINE_GRAPHVIZ : ESP_ENGINE_BUILTIN].id);
-  note_omissions(job, show);
+    esp_json_string(job->out, "layout", engines[figure->by_graphviz ? ESP_ENGINE_GRAPHVIZ : ESP_ENGINE_BUILTIN].id);
+  note_omissions(job, export.show);
   return TRUE;
 }

@@ -1,5 +1,7 @@
 #include "figure/painter.h"
 
+#include "figure/ink.h"
+
 #include <math.h>
 
 #define FADED 0.3
@@ -53,7 +55,7 @@ static void stroke(cairo_t *cairo, const EspPen *pen, gboolean dotted) {
   cairo_set_dash(cairo, dotted ? (double[]){0.1, 4} : (double[]){4, 4}, dotted || pen->dashed ? 2 : 0, 0);
   cairo_set_line_width(cairo, pen->width);
   use(cairo, pen->line, pen->opacity);
-  cairo_stroke(cairo);
+  esp_ink_stroke(cairo);
   cairo_set_dash(cairo, NULL, 0, 0);
 }
 
@@ -75,7 +77,7 @@ static void paint_path(cairo_t *cairo, const EspShape *shape, const EspPen *pen)
   if (pen->halo_opacity > 0) {
     use(cairo, pen->halo, pen->halo_opacity * 0.7);
     cairo_set_line_width(cairo, HALO * 0.8);
-    cairo_stroke_preserve(cairo);
+    esp_ink_stroke_preserve(cairo);
   }
   stroke(cairo, pen, form == ESP_FORM_DOTS);
   if (form != ESP_FORM_ARROW)
@@ -83,7 +85,7 @@ static void paint_path(cairo_t *cairo, const EspShape *shape, const EspPen *pen)
   cairo_move_to(cairo, tip.x, tip.y);
   cairo_line_to(cairo, end.x - 0.42 * dy, end.y + 0.42 * dx);
   cairo_line_to(cairo, end.x + 0.42 * dy, end.y - 0.42 * dx);
-  cairo_fill(cairo);
+  esp_ink_fill(cairo);
 }
 
 static void paint_box(const Painter *painter, const EspShape *shape, const EspPen *pen) {
@@ -94,7 +96,7 @@ static void paint_box(const Painter *painter, const EspShape *shape, const EspPe
               esp_rect_grow(shape->box, form == ESP_FORM_TEXT ? 3 : HALO / 2));
     use(cairo, pen->halo, pen->halo_opacity * (form == ESP_FORM_TEXT ? 0.6 : 1));
     cairo_set_line_width(cairo, 3);
-    (pen->hollow ? cairo_stroke : cairo_fill)(cairo);
+    (pen->hollow ? esp_ink_stroke : esp_ink_fill)(cairo);
   }
   if (form != ESP_FORM_TEXT) {
     trace_box(cairo, form, shape->box);
@@ -105,7 +107,7 @@ static void paint_box(const Painter *painter, const EspShape *shape, const EspPe
         : pen->hollow                   ? 0
         : shape->role == ESP_ROLE_LABEL ? 1
                                         : pen->opacity);
-    cairo_fill_preserve(cairo);
+    esp_ink_fill_preserve(cairo);
     stroke(cairo, pen, FALSE);
   }
   if (shape->text != NULL) {
@@ -113,7 +115,7 @@ static void paint_box(const Painter *painter, const EspShape *shape, const EspPe
     EspPoint centre = esp_rect_centre(shape->box);
     use(cairo, pen->text, pen->opacity);
     cairo_move_to(cairo, centre.x - text->size.x / 2, centre.y - text->size.y / 2);
-    pango_cairo_show_layout(cairo, text->layout);
+    esp_ink_show_layout(cairo, text->layout);
     cairo_new_path(cairo);
   }
 }
@@ -126,14 +128,14 @@ static void paint_outline(const Painter *painter, const EspShape *shape, const E
       use(cairo, pen->line, pen->opacity * 0.12);
     cairo_rectangle(cairo, shape->box.x, shape->box.y, shape->box.width, shape->box.height);
     cairo_set_line_width(cairo, 2 / painter->scale);
-    (pen->hollow ? cairo_stroke : cairo_fill)(cairo);
+    (pen->hollow ? esp_ink_stroke : esp_ink_fill)(cairo);
     return;
   }
   cairo_set_line_width(cairo, MAX(pen->width, 0.6 / painter->scale));
   cairo_move_to(cairo, shape->curve[0].x, shape->curve[0].y);
   EspPoint end = esp_path_point(shape, 1);
   cairo_line_to(cairo, end.x, end.y);
-  cairo_stroke(cairo);
+  esp_ink_stroke(cairo);
 }
 
 static EspPen pen_at(const Painter *painter, const EspShape *shape, guint32 step) {

@@ -221,8 +221,6 @@ EspFrame esp_show_frame(const EspShow *show, guint32 step, EspArena *arena) {
 const char *const *esp_show_page_lines(const EspShow *show, guint32 step, EspArena *arena) {
   enum { MOST_SHOWN = 12 };
   const char **lines = esp_arena_new0(arena, const char *, ESP_MOST_STRIPS + 2);
-  if (step == show->n_steps)
-    return lines;
   EspFrame frame = esp_show_frame(show, step, arena);
   lines[0] = frame.caption;
   for (int i = 0; i < ESP_MOST_STRIPS && frame.strips[i].title != NULL; i++) {

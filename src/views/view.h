@@ -170,8 +170,7 @@ EspResults esp_show_results(const EspShow *show);
 /* The scene that has the step. */
 guint32 esp_show_scene(const EspShow *show, guint32 step);
 EspFrame esp_show_frame(const EspShow *show, guint32 step, EspArena *arena);
-/* What a picture of the step says beneath its figure, up to a NULL: the caption and the strips, but for the last step.
- */
+/* What a picture of the step says beneath its figure, up to a NULL: the caption and the strips. */
 const char *const *esp_show_page_lines(const EspShow *show, guint32 step, EspArena *arena);
 /* The nearest milestone after the step, or before it; else the end or the start. */
 guint32 esp_show_milestone(const EspShow *show, guint32 step, gboolean forward);

@@ -1,0 +1,46 @@
+/* The table of file formats that a show can be written in. None of them knows one view from another. */
+#pragma once
+
+#include "figure/theme.h"
+#include "views/view.h"
+
+#define ESP_LEAST_SCALE 0.3 /* below it the painter leaves out the text */
+#define ESP_MOST_SCALE 16.0
+
+typedef enum { ESP_PAGES_ONE, ESP_PAGES_ALL, ESP_PAGES_MILESTONES } EspPages;
+
+typedef struct {
+  EspShow *show; /* its run's budget and cancellation hold for the export */
+  const EspTheme *theme;
+  guint32 step; /* for one page */
+  EspPages pages;
+  double scale; /* of pixels; 0 for 2, or as little as 1 if that is what fits */
+  gboolean worksheet;
+  void (*progress)(double fraction, void *data); /* or NULL */
+  void *progress_data;
+} EspExport;
+
+typedef struct EspPress EspPress;
+
+enum {
+  ESP_FORMAT_PAGES = 1,  /* it can have a page per step */
+  ESP_FORMAT_PLAYER = 2, /* it always has every step */
+  ESP_FORMAT_PIXELS = 4,
+  ESP_FORMAT_TEXT = 8,
+};
+
+typedef struct {
+  const char *id; /* the file's extension */
+  const char *title, *media_type;
+  guint flags;
+  gboolean (*write)(EspPress *press, GError **error);
+} EspExporter;
+
+extern const EspExporter esp_exporters[];
+
+/* Chooses the format by the path's extension. */
+const EspExporter *esp_exporter_for(const char *path, GError **error);
+/* One that is too large fails with ESP_ERROR_LIMIT, and says how large and what to do. */
+GBytes *esp_export_bytes(const EspExporter *exporter, const EspExport *export, GError **error);
+/* The file is replaced whole or not at all. */
+gboolean esp_export_file(const EspExporter *exporter, const EspExport *export, const char *path, GError **error);

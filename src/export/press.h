@@ -1,0 +1,87 @@
+/* What the formats share: an export under way, and its pages. */
+#pragma once
+
+#include "export/export.h"
+#include "figure/ink.h"
+#include "figure/painter.h"
+
+struct EspPress {
+  const EspExport *export;
+  EspRun *run;
+  EspArena *arena;
+  EspTypesetter *typesetter;
+  GString *out;
+  double done, share; /* of the whole work: before the present stage, and in it */
+};
+
+/* A point p of the figure is at shift + scale × p on the page. */
+typedef struct {
+  const EspFigure *figure;
+  EspPoint shift;
+  double scale;
+} EspPart;
+
+enum { ESP_PART_FIGURE, ESP_PART_CAPTION, ESP_PART_LEGEND, ESP_N_PARTS };
+
+typedef struct {
+  EspPart parts[ESP_N_PARTS];
+  guint32 step;
+  EspPoint size;
+} EspPage;
+
+/* press.c */
+/* The next stage takes this share of the whole. */
+void esp_press_stage(EspPress *press, double share);
+/* Reports how much of the stage is done. Fails if the export is cancelled, or has outgrown its budget or a file. */
+gboolean esp_press_advance(EspPress *press, double fraction, GError **error);
+/* Fails with the reason, followed by how to get a smaller figure. */
+gboolean esp_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* With at most two decimals, and a point whatever the locale. */
+void esp_put_number(GString *out, const char *before, double number);
+/* A file of export/resources. */
+void esp_put_resource(GString *out, const char *name);
+/* Control characters, which no format can hold, as their pictures. */
+gunichar esp_printable(gunichar c);
+
+/* page.c */
+gboolean esp_page_single(EspPress *press, EspPage *page, GError **error);
+/* One for each step, all of a size and with the figure in one place. */
+EspPage *esp_page_slides(EspPress *press, const EspNumbers *steps, GError **error);
+guint32 esp_page_count_shapes(const EspPage *page);
+void esp_paint_shapes(EspPress *press, cairo_t *cairo, const EspFigure *figure, guint32 first, guint32 n, guint32 step);
+/* These two are each a whole stage. The second keeps *shift at what the marks are to be moved by. */
+gboolean esp_page_paint(EspPress *press, const EspPage *page, cairo_t *cairo, GError **error);
+gboolean esp_page_tell(EspPress *press, const EspPage *page, EspListener listener, EspPoint *shift, GError **error);
+
+/* worksheet.c. The figure as it is at `step`, without what the steps after `first_step` have found out. */
+const EspFigure *esp_worksheet(EspArena *arena, const EspFigure *figure, guint32 first_step, guint32 step);
+
+/* svg.c */
+typedef struct {
+  GString *out;
+  EspPoint shift;
+} EspSvg;
+void esp_svg_hear(const EspMark *mark, void *svg);
+void esp_put_markup(GString *out, const char *text);
+#define ESP_SVG_STYLE "font-family=\"DejaVu Sans,Verdana,sans-serif\" stroke-linecap=\"round\" xml:space=\"preserve\""
+
+/* A text mark's font, and where its baseline starts. */
+typedef struct {
+  EspPoint start;
+  double width, size;
+  gboolean bold;
+} EspLettering;
+EspLettering esp_mark_lettering(const EspMark *mark, EspPoint shift);
+
+/* tex.c. The text as LaTeX that needs no package. Returns FALSE if TeX's own fonts lack some character. */
+gboolean esp_put_tex(GString *out, const char *text);
+
+/* reel.c. Every step as JSON, for player.js. */
+gboolean esp_write_reel(EspPress *press, GError **error);
+
+gboolean esp_write_svg(EspPress *press, GError **error);
+gboolean esp_write_pdf(EspPress *press, GError **error);
+gboolean esp_write_png(EspPress *press, GError **error);
+gboolean esp_write_tikz(EspPress *press, GError **error);
+gboolean esp_write_dot(EspPress *press, GError **error);
+gboolean esp_write_html(EspPress *press, GError **error);
