@@ -40,6 +40,11 @@ test('hall', find_program('on-screen'),
   args: executable('test-hall', 'test-hall.c', 'driver.c', dependencies: [support_dep, app_dep]),
   kwargs: test_options,
 )
+test('export-window', find_program('on-screen'),
+  args: executable('test-export-window', 'test-export-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
+  kwargs: test_options,
+)
+test('export', find_program('test_export.py'), args: cli, kwargs: test_options)
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
 test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
 

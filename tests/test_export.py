@@ -1,0 +1,257 @@
+#!/usr/bin/env python3
+"""Opens each exported format with its stock tool. Speaks TAP; the argument is the program."""
+import base64
+import gzip
+import html
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import traceback
+import xml.etree.ElementTree as XML
+from pathlib import Path
+
+CLI = os.path.abspath(sys.argv[1])
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+BINARY = [EXAMPLES / "binary.ag", "--view", "dependencies"]
+AWKWARD = ["</script>", r"\input{x}", "&amp;", r"\N", "<!--", "%$#_^~", '"', "x\\", "--", "''"]
+
+
+class Missing(Exception):
+    pass
+
+
+def run(*args, code=0, env={}):
+    done = subprocess.run(list(map(str, args)), capture_output=True, stdin=subprocess.DEVNULL, timeout=300,
+                          env={**os.environ, **env})
+    out, err = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+    assert done.returncode == code, (args, done.returncode, out[-2000:], err[-2000:])
+    return out, err
+
+
+def export(name, *args, env={}):
+    run(CLI, "export", *args, "-o", name, env=env)
+    return Path(name)
+
+
+def refusal(code, name, *args):
+    return json.loads(run(CLI, "export", *args, "-o", name, "--json", code=code)[0])["diagnostics"][-1]["message"]
+
+
+def captions(*args):
+    return [step["caption"] for step in json.loads(run(CLI, "steps", *args, "--json")[0])["steps"]]
+
+
+def installed(program):
+    if shutil.which(program) is None:
+        raise Missing(program)
+    return program
+
+
+def awkward():
+    Path("g.ag").write_text("%token word /[^ ]+/\nS -> word S | ε\n")
+    return ["g.ag", "--view", "tokens", "--text", " ".join(AWKWARD)]
+
+
+def texts(svg):
+    return [each.text for each in XML.fromstring(svg).iter() if each.tag.endswith("text")]
+
+
+def svg_texts(*args):
+    run("xmllint", "--noout", "--nonet", export("f.svg", *args))
+    return texts(Path("f.svg").read_text())
+
+
+def dot_texts(*args):
+    svg, complaints = run("dot", "-Tsvg", export("f.dot", *args))
+    assert complaints == ""
+    return texts(svg)
+
+
+def pdf_text(path):
+    return run("pdftotext", "-raw", path, "-")[0]
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def reel(path):
+    text = re.search(r'<script id="reel"[^>]*>(.*?)</script>', path.read_text(), re.S)[1]
+    return json.loads(text if text.startswith("{") else gzip.decompress(base64.b64decode(text)))
+
+
+def browse(path, keys):
+    """The page after the keys: its counter, its caption and the texts of its figure."""
+    script = """<script>const timer = setInterval(() => { if (document.getElementById("count").textContent) {
+      clearInterval(timer);
+      for (const key of %s) dispatchEvent(new KeyboardEvent("keydown", {key: key.replace("^", ""), shiftKey: key[0] == "^"}));
+    } }, 5)</script>""" % json.dumps(keys)
+    Path("driven.html").write_text(path.read_text() + script)
+    page = run(installed("chromium"), "--headless", "--no-sandbox", "--disable-gpu", "--user-data-dir=profile",
+               "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run",
+               "--host-resolver-rules=MAP * ~NOTFOUND", "--virtual-time-budget=5000", "--dump-dom",
+               Path("driven.html").resolve().as_uri())[0]
+    count, caption = (html.unescape(re.search(f'id="{name}"[^>]*>([^<]*)', page)[1]) for name in ("count", "caption"))
+    figure = re.search(r'<svg id="figure".*?</svg>', page, re.S)[0]
+    return count, caption, [html.unescape(text) for text in re.findall(r"<text[^>]*>([^<]*)", figure)]
+
+
+def test_every_view_in_every_format():
+    views = refusal(2, "f.svg", BINARY[0], "--view", "?").split(": ")[-1]
+    assert len(views.split(", ")) >= 16
+    for view in views.split(", "):
+        show = [EXAMPLES / ("precedence.ag" if view == "values" else "calculator-ll.ag"), "--view", view, "--text", "1+2"]
+        words = svg_texts(*show)
+        assert words and sorted(map(squeezed, dot_texts(*show))) == sorted(map(squeezed, words)), view
+        assert reel(export("f.html", *show))["captions"][1:] == captions(*show), view
+
+
+def test_users_text_stays_text():
+    show = awkward()
+    for found in svg_texts(*show), dot_texts(*show), pdf_text(export("f.pdf", *show)).split():
+        assert set(AWKWARD) <= set(found), found
+    page = export("f.html", *show)
+    assert page.read_text().count("</script>") == 2 and "<!--" not in page.read_text()
+    assert set(AWKWARD) <= set(texts("<g>" + "".join(reel(page)["stamps"]) + "</g>"))
+    assert r"\input{x}" not in export("f.tex", *show).read_text()
+    assert "a␁b" in svg_texts("g.ag", "--view", "tokens", "--text", "a\x01b")
+
+
+def test_slides_have_a_page_per_step_and_stay_in_place():
+    said = captions(*BINARY)
+    pages = pdf_text(export("all.pdf", *BINARY, "--step", "all")).split("\f")[:-1]
+    assert len(pages) == len(said) + 1
+    assert all(squeezed(caption) in squeezed(page) for caption, page in zip(said, pages[1:]))
+    boxes = run("pdftotext", "-bbox", "all.pdf", "-")[0]
+    assert len(set(re.findall("<page .*>", boxes))) == len(set(re.findall("<word .*>N</word>", boxes))) == 1
+
+    show = [EXAMPLES / "ambiguous.ag", "--view", "earley"]
+    milestones = reel(export("f.html", *show))["milestones"]
+    n_pages = pdf_text(export("few.pdf", *show, "--step", "milestones")).count("\f")
+    assert n_pages == len({0, *milestones, len(captions(*show))}) < len(captions(*show))
+
+
+def test_many_scenes():
+    for view in ["unger"], ["gss", "--set", "stacks=copies"]:
+        show = [EXAMPLES / "ambiguous.ag", "--text", "1-2", "--view", *view]
+        assert len(reel(export("f.html", *show))["scenes"]) > 1
+        assert pdf_text(export("f.pdf", *show, "--step", "all")).count("\f") == len(captions(*show)) + 1
+
+
+def test_png_has_the_scale_asked_for():
+    def size(*scale):
+        return struct.unpack(">II", export("f.png", *BINARY, *scale).read_bytes()[16:24])
+
+    width, height = size("--scale", 1)
+    assert size() == (2 * width, 2 * height) and size("--scale", 0.5) == ((width + 1) // 2, (height + 1) // 2)
+
+
+def test_worksheets_leave_the_answers_blank():
+    for example, view, kept, blank in [
+        ("binary", ["dependencies"], {"scale", "val", "N"}, {"13.25", "12"}),
+        ("calculator", ["lr", "--set", "part=table"], {"num", "15"}, {"s4", "acc"}),
+        ("calculator", ["lr"], {"num", "*", "4"}, set()),
+        ("calculator-ll", ["ll", "--set", "part=table"], {"num", "E"}, {"ε"}),
+        ("calculator-ll", ["grammar"], {"FIRST"}, {"yes"}),
+        ("ambiguous", ["earley"], {"Set 5", "9"}, {"P", "C"}),
+        ("ambiguous", ["cyk"], {"9", "-"}, set()),
+    ]:
+        show = [EXAMPLES / f"{example}.ag", "--view", *view]
+        key, sheet = svg_texts(*show), svg_texts(*show, "--worksheet")
+        assert kept | blank <= set(key) and kept <= set(sheet) and not blank & set(sheet) and len(sheet) < len(key), view
+    arrows = [export("f.dot", *BINARY, *more).read_text().count(" -> n") for more in ([], ["--worksheet"])]
+    assert arrows[0] == arrows[1] > 30
+
+
+def test_numbers_ignore_the_locale():
+    run("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8")
+    german = {"LOCPATH": os.getcwd(), "LC_ALL": "de_DE.UTF-8", "LANGUAGE": "C"}
+    assert run("locale", "decimal_point", env=german)[0] == ",\n"
+    for name in "f.svg", "f.tex", "f.dot", "f.html", "f.png":
+        show = [*BINARY, *(["--scale", "1.5"] if name == "f.png" else [])]
+        assert export(name, *show).read_bytes() == export(name, *show, env=german).read_bytes(), name
+    words = [re.findall("<word.*", run("pdftotext", "-bbox", export("f.pdf", *BINARY, env=env), "-")[0]) for env in ({}, german)]
+    assert words[0] == words[1] and any(">13.25<" in word for word in words[0])
+
+
+def test_a_refusal_says_how_large_and_leaves_the_file_alone():
+    long = [*BINARY, "--layout", "builtin", "--text", "1" * 500]
+    for name, more, words in [
+        ("f.png", [*BINARY, "--scale", 16], r"\d+ × \d+ pixels. Choose a scale of at most"),
+        ("f.pdf", [*long, "--step", "all"], r"\d+ slides.*milestones"),
+        ("f.tex", long, r"\d+ × \d+ pixels.*SVG"),
+    ]:
+        Path(name).write_text("old")
+        assert re.search(words, refusal(3, name, *more)) and Path(name).read_text() == "old"
+    os.link("f.png", "link")
+    export("f.png", *BINARY)
+    assert Path("link").read_text() == "old", "the file is replaced, not written into"
+    assert "missing" in refusal(2, "missing/f.svg", *BINARY)
+    assert sorted(os.listdir()) == ["f.pdf", "f.png", "f.tex", "link"]
+
+
+def test_options_that_do_not_go_together():
+    for name, more, words in [
+        ("f.svg", ["--step", "all"], ".pdf"), ("f.pdf", ["--step", "some"], "milestones"), ("f.svg", ["--scale", 2], ".png"),
+        ("f.png", ["--scale", "nan"], "--scale"), ("f.html", ["--worksheet"], "one page"),
+    ]:
+        assert words in refusal(2, name, *BINARY, *more)
+
+
+def test_web_pages_of_the_largest_example_are_small_and_ask_for_nothing():
+    for view in "earley", "lr":
+        page = export("f.html", EXAMPLES / "pascal.ag", "--view", view)
+        assert page.stat().st_size < 1e6 and len(reel(page)["captions"]) > 100
+        assert not re.search(r"https?:|src=|href=|url\(", page.read_text())
+
+
+def test_tikz_compiles_alone_and_in_beamer():
+    def compiled(name):
+        run(installed("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", name)
+        assert "Missing character" not in Path(name + ".log").read_text(errors="replace")
+        return squeezed(pdf_text(name + ".pdf"))
+
+    export("odd.tex", *awkward())
+    alone = compiled("odd")
+    assert all(token in alone for token in AWKWARD), alone
+    Path("g.ag").write_text('S -> "é" A₁ "語"\nA₁ -> ε\n')
+    export("sets.tex", "g.ag", "--view", "earley", "--text", "é語")
+    export("tree.tex", "g.ag", "--view", "tree", "--text", "é語", "--step", 2)
+    frames = "".join(r"\begin{frame}\input{%s}\end{frame}" % name for name in ("sets", "tree", "odd"))
+    Path("talk.tex").write_text(r"\documentclass{beamer}\usepackage{tikz}\begin{document}%s\end{document}" % frames)
+    talk = compiled("talk")
+    assert all(words in talk for words in ["ε", "•", "→", *AWKWARD]), talk
+
+
+def test_the_player_plays_in_a_browser():
+    show = awkward()
+    assert set(AWKWARD) <= set(browse(export("f.html", *show), [])[2])
+    show = [EXAMPLES / "ambiguous.ag", "--view", "unger"]
+    page, said = export("f.html", *show), captions(*show)
+    step = reel(page)["milestones"][0] + 1
+    count, caption, figure = browse(page, ["ArrowLeft", "Home", "^ArrowRight", "PageDown", "ArrowRight", "PageUp"])
+    assert (count, caption) == (f"{step} / {len(said)}", said[step - 1])
+    assert figure and figure == svg_texts(*show, "--step", step)[: len(figure)]
+
+
+def main():
+    tests = [(name, test) for name, test in globals().items() if name.startswith("test_")]
+    print(f"1..{len(tests)}")
+    for number, (name, test) in enumerate(tests, 1):
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            try:
+                test()
+                print(f"ok {number} {name}")
+            except Missing as program:
+                print(f"ok {number} {name} # SKIP {program} is not installed")
+            except Exception:
+                print(f"not ok {number} {name}", *traceback.format_exc().splitlines(), sep="\n# ")
+
+
+main()
