@@ -105,7 +105,8 @@ def test_every_view_in_every_format():
     views = refusal(2, "f.svg", BINARY[0], "--view", "?").split(": ")[-1]
     assert len(views.split(", ")) >= 16
     for view in views.split(", "):
-        show = [EXAMPLES / ("precedence.ag" if view == "values" else "calculator-ll.ag"), "--view", view, "--text", "1+2"]
+        show = [EXAMPLES / "declarations.ag"] if view == "values" else [EXAMPLES / "calculator-ll.ag", "--text", "1+2"]
+        show += ["--view", view]
         words = svg_texts(*show)
         assert words and sorted(map(squeezed, dot_texts(*show))) == sorted(map(squeezed, words)), view
         assert reel(export("f.html", *show))["captions"][1:] == captions(*show), view
@@ -159,6 +160,8 @@ def test_worksheets_leave_the_answers_blank():
         ("calculator-ll", ["ll", "--set", "part=table"], {"num", "E"}, {"ε"}),
         ("calculator-ll", ["grammar"], {"FIRST"}, {"yes"}),
         ("ambiguous", ["earley"], {"Set 5", "9"}, {"P", "C"}),
+        ("calculator", ["cnf"], {"As Written"}, {"T_plus"}),
+        ("deep-cycle", ["circularity"], {"Ordered"}, {"Some program has a cycle."}),
         ("ambiguous", ["cyk"], {"9", "-"}, set()),
     ]:
         show = [EXAMPLES / f"{example}.ag", "--view", *view]
@@ -231,6 +234,9 @@ def test_tikz_compiles_alone_and_in_beamer():
 def test_the_player_plays_in_a_browser():
     show = awkward()
     assert set(AWKWARD) <= set(browse(export("f.html", *show), [])[2])
+    show = [EXAMPLES / "pascal.ag", "--view", "cnf"]
+    page = export("packed.html", *show)
+    assert '"captions"' not in page.read_text() and browse(page, ["Home", "ArrowRight"])[1] == captions(*show)[0]
     show = [EXAMPLES / "ambiguous.ag", "--view", "unger"]
     page, said = export("f.html", *show), captions(*show)
     step = reel(page)["milestones"][0] + 1

@@ -36,12 +36,10 @@ static double room_for(const EspFigure *figure) { return figure->shapes.n > 0 ? 
 gboolean esp_page_single(EspPress *press, EspPage *page, GError **error) {
   const EspExport *export = press->export;
   EspShow *show = export->show;
-  const EspFigure *figure = esp_show_figure(show, export->step, error);
+  const EspFigure *figure = export->worksheet ? esp_worksheet(press->arena, show, export->step, error)
+                                              : esp_show_figure(show, export->step, error);
   if (figure == NULL)
     return FALSE;
-  if (export->worksheet)
-    figure = esp_worksheet(press->arena, figure, show->scenes.at[esp_show_scene(show, export->step)].first_step,
-                           export->step);
 
   /* The finished picture speaks for itself. */
   gboolean silent = export->worksheet || export->step == show->n_steps;

@@ -53,8 +53,8 @@ void esp_paint_shapes(EspPress *press, cairo_t *cairo, const EspFigure *figure, 
 gboolean esp_page_paint(EspPress *press, const EspPage *page, cairo_t *cairo, GError **error);
 gboolean esp_page_tell(EspPress *press, const EspPage *page, EspListener listener, EspPoint *shift, GError **error);
 
-/* worksheet.c. The figure as it is at `step`, without what the steps after `first_step` have found out. */
-const EspFigure *esp_worksheet(EspArena *arena, const EspFigure *figure, guint32 first_step, guint32 step);
+/* worksheet.c. The step's figure, without what the steps have found out. */
+const EspFigure *esp_worksheet(EspArena *arena, EspShow *show, guint32 step, GError **error);
 
 /* svg.c */
 typedef struct {

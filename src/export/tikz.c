@@ -5,7 +5,7 @@
 
 enum {
   LONGEST_SIDE = 16000, /* TeX's numbers stop at 16,383 */
-  MOST_BYTES = 2000000, /* so that the picture fits in pdflatex's usual memory */
+  MOST_BYTES = 1600000, /* so that the picture fits in pdflatex's usual memory */
 };
 
 typedef struct {
