@@ -160,7 +160,7 @@ def test_worksheets_leave_the_answers_blank():
         ("calculator-ll", ["ll", "--set", "part=table"], {"num", "E"}, {"ε"}),
         ("calculator-ll", ["grammar"], {"FIRST"}, {"yes"}),
         ("ambiguous", ["earley"], {"Set 5", "9"}, {"P", "C"}),
-        ("calculator", ["cnf"], {"As Written"}, {"T_plus"}),
+        ("calculator", ["cnf"], set(), {"T_plus"}),
         ("deep-cycle", ["circularity"], {"Ordered"}, {"Some program has a cycle."}),
         ("ambiguous", ["cyk"], {"9", "-"}, set()),
     ]:

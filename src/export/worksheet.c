@@ -12,11 +12,19 @@ static gboolean is_input(const EspShape *shape) {
   return shape->role == ESP_ROLE_TERMINAL && shape->tag.kind == ESP_TAG_TOKEN;
 }
 
-static gboolean reveals(const EspFigure *figure) {
-  ESP_EACH (shape, &figure->shapes)
-    if (esp_figure_look(figure, shape, 0, NULL) == ESP_LOOK_HIDDEN)
-      return TRUE;
-  return FALSE;
+static gboolean has_one_of(const EspShape *shape, GHashTable *words) {
+  return shape->text != NULL && esp_names_get(words, shape->text) != ESP_NONE;
+}
+
+/* Whether the scene has both some of the question and an answer. */
+static gboolean is_exercise(const EspFigure *figure, GHashTable *words) {
+  gboolean asks = FALSE, answers = FALSE;
+  ESP_EACH (shape, &figure->shapes) {
+    gboolean revealed = esp_figure_look(figure, shape, 0, NULL) == ESP_LOOK_HIDDEN;
+    asks |= !revealed && has_one_of(shape, words);
+    answers |= revealed;
+  }
+  return asks && answers;
 }
 
 const EspFigure *esp_worksheet(EspArena *arena, EspShow *show, guint32 step, GError **error) {
@@ -24,19 +32,18 @@ const EspFigure *esp_worksheet(EspArena *arena, EspShow *show, guint32 step, GEr
   const EspFigure *figure = opening != NULL ? esp_show_figure(show, step, error) : NULL;
   if (figure == NULL)
     return NULL;
-  /* A later scene is itself revealed by a step. Of its words, only those that the show opens with are given; and if it
-   * comes all at once, the first scene is its question. */
-  figure = reveals(figure) ? figure : opening;
+  /* A later scene is itself revealed by a step, so of its words only those that the show opens with are given. */
   GHashTable *words = esp_names_new(arena);
   ESP_EACH (shape, &opening->shapes)
     if (shape->text != NULL && esp_figure_look(opening, shape, 0, NULL) != ESP_LOOK_HIDDEN)
       esp_names_set(words, shape->text, 0);
+  figure = is_exercise(figure, words) ? figure : opening;
 
   EspFigure *sheet = esp_figure_new(arena, NULL);
   gboolean used[ESP_N_ROLES] = {0};
   ESP_EACH (shape, &figure->shapes) {
     gboolean shown = esp_figure_look(figure, shape, step, NULL) != ESP_LOOK_HIDDEN;
-    gboolean known = figure == opening || (shape->text != NULL && esp_names_get(words, shape->text) != ESP_NONE);
+    gboolean known = figure == opening || has_one_of(shape, words);
     gboolean given =
         (known && esp_figure_look(figure, shape, 0, NULL) != ESP_LOOK_HIDDEN) || (shown && is_input(shape));
     if (given || (shown && is_place_to_write(shape->role))) {
