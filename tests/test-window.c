@@ -11,18 +11,6 @@
 
 static const char *folder;
 
-#ifdef __SANITIZE_ADDRESS__
-/* GLib abandons its first table of 2,048 quarks on purpose when it outgrows it, as the window's types make it do. The
- * table is made before main, in a function with no name to suppress it by, so it is kept in reach instead. */
-static const volatile void *volatile first_quarks;
-
-void __sanitizer_malloc_hook(const volatile void *block, size_t size);
-void __sanitizer_malloc_hook(const volatile void *block, size_t size) {
-  if (first_quarks == NULL && size == 2048 * sizeof(char *))
-    first_quarks = block;
-}
-#endif
-
 static char *write_file(const char *name, const char *text, gssize length) {
   char *path = g_build_filename(folder, name, NULL);
   g_assert_true(g_file_set_contents(path, text, length, NULL));
