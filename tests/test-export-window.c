@@ -24,8 +24,7 @@ static gboolean clipboard_has(Desk *desk, const char *media_type) {
       gdk_clipboard_get_formats(gtk_widget_get_clipboard(GTK_WIDGET(desk->window))), media_type);
 }
 
-static void test_copy(Desk *desk, const void *unused) {
-  open_binary(desk);
+static void check_copy(Desk *desk) {
   esp_user("key ctrl+shift+c");
   esp_await(clipboard_has(desk, "image/png"));
 
@@ -41,8 +40,8 @@ static void test_copy(Desk *desk, const void *unused) {
   g_assert_false(gtk_widget_get_visible(dialog));
 }
 
-static void test_refusal(Desk *desk, const void *unused) {
-  open_binary(desk);
+static void check_refusal(Desk *desk) {
+  esp_focus_window(GTK_WINDOW(desk->window));
   GtkWidget *dialog = open_dialog(desk, ".png");
   GtkLabel *complaint = GTK_LABEL(gtk_widget_get_template_child(dialog, G_OBJECT_TYPE(dialog), "complaint"));
   g_object_set(gtk_widget_get_template_child(dialog, G_OBJECT_TYPE(dialog), "scale"), "value", 16.0, NULL);
@@ -53,9 +52,8 @@ static void test_refusal(Desk *desk, const void *unused) {
 
 static void on_finished(GObject *owner, GAsyncResult *result, void *data) {}
 
-static void test_progress_and_cancel(Desk *desk, const void *unused) {
+static void check_progress_and_cancel(Desk *desk) {
   g_autofree char *path = g_build_filename(g_get_user_state_dir(), "slides.pdf", NULL);
-  open_binary(desk);
   g_autofree char *ones = g_strnfill(60, '1');
   esp_buffer_replace(desk->window->documents[ESP_SOURCE_PROGRAM]->buffer, ones);
   esp_await(esp_desk_says(desk, ""));
@@ -74,11 +72,17 @@ static void test_progress_and_cancel(Desk *desk, const void *unused) {
   }
 }
 
+/* All in one window, since each new one first draws the whole gallery. */
+static void test_exporting(Desk *desk, const void *unused) {
+  open_binary(desk);
+  check_copy(desk);
+  check_refusal(desk);
+  check_progress_and_cancel(desk);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   esp_driver_start();
-  g_test_add("/export/copy", Desk, NULL, esp_desk_open, test_copy, esp_desk_close);
-  g_test_add("/export/refusal", Desk, NULL, esp_desk_open, test_refusal, esp_desk_close);
-  g_test_add("/export/progress-and-cancel", Desk, NULL, esp_desk_open, test_progress_and_cancel, esp_desk_close);
+  g_test_add("/export/window", Desk, NULL, esp_desk_open, test_exporting, esp_desk_close);
   return g_test_run();
 }
