@@ -17,6 +17,7 @@
     <file>switches.ui</file>
     <file>window.ui</file>
     <file alias="languages/espalier.lang">espalier.lang</file>
+    <file alias="languages/espalier-ebnf.lang">espalier-ebnf.lang</file>
     <file alias="icons/scalable/apps/io.github.espalier.Espalier.svg">io.github.espalier.Espalier.svg</file>
     <file>docs/language.md</file>
     <file>examples/ambiguous.ag</file>

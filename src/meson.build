@@ -13,6 +13,9 @@ grammar_sources = files(
   'grammar/normal.c', 'grammar/occurrences.c', 'grammar/pass.c', 'grammar/precedence.c', 'grammar/predictive.c',
   'grammar/reader.c', 'grammar/scanner.c', 'grammar/sentences.c', 'grammar/smallest.c', 'grammar/sprawl.c',
   'grammar/transform.c', 'grammar/words.c', 'grammar/writer.c',
+  'grammar/import/bison.c', 'grammar/import/bison-lexer.c', 'grammar/import/ebnf-lexer.c',
+  'grammar/import/ebnf-patterns.c', 'grammar/import/ebnf-reader.c', 'grammar/import/ebnf-rules.c',
+  'grammar/import/import.c', 'grammar/import/jflap.c',
 )
 parse_sources = files(
   'parse/agents.c', 'parse/atlas.c', 'parse/automaton.c', 'parse/census.c', 'parse/choice.c', 'parse/conflict.c',

@@ -90,14 +90,12 @@ static void save_to(EspWindow *window, const char *path, void *data) {
 void esp_dialog_save(EspWindow *window, EspSourceKind kind, gboolean elsewhere, EspSequel sequel) {
   EspDocument *document = window->documents[kind];
   gboolean is_grammar = kind == ESP_SOURCE_GRAMMAR;
+  g_autofree char *name = esp_document_suggest_name(document);
   if (document->path != NULL && !elsewhere)
     save_to(window, document->path, &(Errand){window, kind, sequel});
   else
-    esp_dialog_choose_file(window, is_grammar ? _("Save Grammar") : _("Save Program"), document->path,
-                           document->name != NULL ? document->name
-                           : is_grammar           ? _("grammar.ag")
-                                                  : _("program.txt"),
-                           NULL, save_to, errand_new(window, kind, sequel), errand_free);
+    esp_dialog_choose_file(window, is_grammar ? _("Save Grammar") : _("Save Program"), document->path, name, NULL,
+                           save_to, errand_new(window, kind, sequel), errand_free);
 }
 
 /* “Discard” is an answer to one question. If the sequel fails, or asks another that is cancelled, the text is still

@@ -1,5 +1,7 @@
 #include "app/document.h"
 
+#include "grammar/transform.h"
+
 enum { CHANGED, TOUCHED, N_SIGNALS };
 
 static guint signals[N_SIGNALS];
@@ -85,11 +87,41 @@ void esp_document_begin(EspDocument *self, const char *name, const char *text) {
   belong_to(self, NULL, NULL);
 }
 
+const EspImporter *esp_document_get_importer(EspDocument *self) {
+  return self->kind == ESP_SOURCE_GRAMMAR ? esp_importer_for(self->name) : NULL;
+}
+
+char *esp_document_suggest_name(EspDocument *self) {
+  if (self->name == NULL)
+    return g_strdup(self->kind == ESP_SOURCE_GRAMMAR ? _("grammar.ag") : _("program.txt"));
+  if (esp_document_get_importer(self) == NULL)
+    return g_strdup(self->name);
+  return g_strdup_printf("%.*s.ag", (int)(strrchr(self->name, '.') - self->name), self->name);
+}
+
+static const char *convert(EspDocument *self, EspArena *arena, const char *text, const EspImporter *wanted,
+                           GError **error) {
+  if (wanted != NULL) {
+    esp_fail(error, ESP_ERROR_USAGE,
+             _("A file of this name is read as %s, which this grammar is not. End the name in “.ag”"), wanted->title);
+    return NULL;
+  }
+  g_autoptr(EspRun) run = esp_run_new(ESP_DEFAULT_BUDGET, NULL);
+  const EspGrammar *grammar =
+      esp_grammar_load(run, esp_source_new(run->arena, self->name, text), ESP_SEVERITY_NOTE, error);
+  return grammar != NULL ? esp_rewriting_text(arena, &(EspRewriting){grammar, grammar}) : NULL;
+}
+
 gboolean esp_document_save(EspDocument *self, const char *path, GError **error) {
   g_autoptr(EspArena) arena = esp_arena_new(NULL);
   g_autoptr(GFile) file = g_file_new_for_path(path);
   g_autofree char *typed = esp_buffer_text(self->buffer);
-  g_autoptr(GString) text = g_string_new(esp_source_new(arena, "", typed)->text);
+  const EspImporter *wanted = self->kind == ESP_SOURCE_GRAMMAR ? esp_importer_for(path) : NULL;
+  gboolean converts = wanted != esp_document_get_importer(self);
+  const char *saved = converts ? convert(self, arena, typed, wanted, error) : esp_source_new(arena, "", typed)->text;
+  if (saved == NULL)
+    return FALSE;
+  g_autoptr(GString) text = g_string_new(saved);
   if (self->on_disk != NULL && strstr(self->on_disk, "\r\n") != NULL) {
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
     g_autofree char *joined = g_strjoinv("\r\n", lines);
@@ -97,6 +129,8 @@ gboolean esp_document_save(EspDocument *self, const char *path, GError **error) 
   }
   if (!g_file_replace_contents(file, text->str, text->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error))
     return FALSE;
+  if (converts)
+    set_text(self, saved, FALSE);
   replace(&self->encoding, NULL);
   belong_to(self, path, g_strdup(text->str));
   return TRUE;

@@ -31,5 +31,10 @@ gboolean esp_document_open(EspDocument *self, const char *path, const char *enco
 void esp_document_begin(EspDocument *self, const char *name, const char *text);
 /* Undo takes this back. */
 gboolean esp_document_reload(EspDocument *self, GError **error);
-/* Atomically, as UTF-8, with the line ends that the file had. */
+/* What reads the grammar, or NULL if it is native. */
+const EspImporter *esp_document_get_importer(EspDocument *self);
+/* For Save As. For an imported grammar it is that of the native form. */
+char *esp_document_suggest_name(EspDocument *self);
+/* Atomically, as UTF-8, with the line ends that the file had. An imported grammar becomes native if the path is a
+ * native one's. No grammar is saved under the name of another tool's notation. */
 gboolean esp_document_save(EspDocument *self, const char *path, GError **error);

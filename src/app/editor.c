@@ -148,10 +148,6 @@ static void follow_theme(EspEditor *self) {
 void esp_editor_bind(EspEditor *self, EspModel *model, EspSourceKind kind) {
   self->model = model;
   self->kind = kind;
-  if (kind == ESP_SOURCE_GRAMMAR)
-    gtk_source_buffer_set_language(
-        GTK_SOURCE_BUFFER(self->buffer),
-        gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "espalier"));
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  kind == ESP_SOURCE_GRAMMAR ? _("Grammar") : _("Program"), -1);
   esp_listen(model, "computed", on_computed, self);

@@ -2,6 +2,8 @@
 #include "app/card.h"
 #include "app/dialogs.h"
 
+#include <gtksourceview/gtksource.h>
+
 enum { MOST_RECENT = 8 };
 
 static const char *const recent_keys[ESP_N_SOURCES] = {"recent-grammars", "recent-programs"};
@@ -41,6 +43,14 @@ static void note_recent(EspWindow *self, EspDocument *document) {
   list_recent(self);
 }
 
+static void follow_notation(EspWindow *self, EspDocument *grammar) {
+  const EspImporter *importer = self->model->importer = esp_document_get_importer(grammar);
+  gtk_source_buffer_set_language(
+      GTK_SOURCE_BUFFER(grammar->buffer),
+      gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(),
+                                               importer != NULL ? importer->language : "espalier"));
+}
+
 gboolean esp_window_open(EspWindow *self, EspSourceKind kind, const char *path, const char *encoding) {
   g_autoptr(GError) error = NULL;
   if (!esp_document_open(self->documents[kind], path, encoding, &error))
@@ -74,6 +84,9 @@ static void on_open(GSimpleAction *action, GVariant *number, void *data) {
   g_autoptr(GtkFileFilter) grammars = gtk_file_filter_new();
   gtk_file_filter_set_name(grammars, _("Grammars"));
   gtk_file_filter_add_suffix(grammars, "ag");
+  for (const EspImporter *importer = esp_importers; importer->id != NULL; importer++)
+    for (const char *const *suffix = importer->suffixes; *suffix != NULL; suffix++)
+      gtk_file_filter_add_suffix(grammars, *suffix);
   esp_dialog_choose_file(self, kind == ESP_SOURCE_GRAMMAR ? _("Open Grammar") : _("Open Program"),
                          self->documents[ESP_SOURCE_GRAMMAR]->path, NULL, kind == ESP_SOURCE_GRAMMAR ? grammars : NULL,
                          open_chosen, GUINT_TO_POINTER(kind), NULL);
@@ -165,8 +178,8 @@ static gboolean on_drop(EspWindow *self, const GValue *value, double x, double y
   GtkWidget *under = gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT);
   if (path == NULL)
     return FALSE;
-  gboolean is_program =
-      under != NULL && gtk_widget_is_ancestor(under, self->program_pane) && !g_str_has_suffix(path, ".ag");
+  gboolean is_program = under != NULL && gtk_widget_is_ancestor(under, self->program_pane) &&
+                        !g_str_has_suffix(path, ".ag") && esp_importer_for(path) == NULL;
   open_chosen(self, path, GUINT_TO_POINTER(is_program ? ESP_SOURCE_PROGRAM : ESP_SOURCE_GRAMMAR));
   return TRUE;
 }
@@ -220,5 +233,7 @@ void esp_window_add_file_actions(EspWindow *self) {
     esp_listen(self->documents[kind], "touched", on_touched, self);
     esp_listen(self->documents[kind], "changed", note_recent, self);
   }
+  esp_listen(self->documents[ESP_SOURCE_GRAMMAR], "changed", follow_notation, self);
+  follow_notation(self, self->documents[ESP_SOURCE_GRAMMAR]);
   list_recent(self);
 }

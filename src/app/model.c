@@ -122,6 +122,7 @@ static void compute(EspModel *self) {
   self->pending = esp_outcome_new(esp_buffer_text(self->buffers[ESP_SOURCE_GRAMMAR]),
                                   self->wants_sample ? NULL : esp_buffer_text(self->buffers[ESP_SOURCE_PROGRAM]),
                                   self->view, self->settings);
+  self->pending->importer = self->importer;
   esp_outcome_compute(self->pending, self, self->cancellable, on_computed);
   if (self->busy_timer == 0)
     self->busy_timer = g_timeout_add(PATIENCE, on_impatient, self);

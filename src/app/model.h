@@ -38,6 +38,8 @@ struct _EspModel {
   char *feedback;       /* on the last answer, or NULL */
   gboolean right;
 
+  const EspImporter *importer; /* of the grammar, or NULL; it is set whenever the text comes to belong to a file */
+
   /*< private >*/
   guint32 judged_step; /* that the feedback belongs to */
   GtkTextBuffer *buffers[ESP_N_SOURCES];

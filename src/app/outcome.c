@@ -34,7 +34,8 @@ static void compute(GTask *task, void *owner, void *data, GCancellable *cancella
   gboolean patient = outcome->view != NULL && (outcome->view->flags & ESP_VIEW_LENIENT) != 0;
   workspace->options.lenient = patient;
   workspace->options.verdict.patience = patient ? 0 : BANNER_PATIENCE;
-  esp_workspace_set_text(workspace, ESP_SOURCE_GRAMMAR, "", outcome->texts[ESP_SOURCE_GRAMMAR]);
+  g_autofree char *name = g_strconcat(".", outcome->importer != NULL ? outcome->importer->suffixes[0] : "ag", NULL);
+  esp_workspace_set_text(workspace, ESP_SOURCE_GRAMMAR, name, outcome->texts[ESP_SOURCE_GRAMMAR]);
   const EspGrammar *grammar = esp_workspace_grammar(workspace, NULL);
   const EspSample *sample = grammar != NULL ? esp_grammar_first_sample(grammar) : NULL;
   const char *program = outcome->texts[ESP_SOURCE_PROGRAM];
@@ -42,6 +43,8 @@ static void compute(GTask *task, void *owner, void *data, GCancellable *cancella
                          program != NULL  ? program
                          : sample != NULL ? sample->text
                                           : "");
+  if (outcome->view == NULL && outcome->importer != NULL && program == NULL) /* it brings no sample to parse */
+    outcome->view = &esp_grammar_view;
   if (outcome->view == NULL)
     outcome->view = grammar != NULL && grammar->has_equations ? &esp_dependencies_view : &esp_tree_view;
 

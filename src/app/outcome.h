@@ -1,14 +1,16 @@
 /* One computation, made off the main thread and then only read. */
 #pragma once
 
+#include "grammar/import/import.h"
 #include "views/view.h"
 
 #include <gio/gio.h>
 
 typedef struct {
-  char *texts[ESP_N_SOURCES]; /* no program: the grammar's first sample */
-  const EspView *view;        /* or NULL, for the one that suits the grammar */
-  GHashTable *settings;       /* or NULL */
+  char *texts[ESP_N_SOURCES];  /* no program: the grammar's first sample */
+  const EspView *view;         /* or NULL, for the one that suits the grammar */
+  GHashTable *settings;        /* or NULL */
+  const EspImporter *importer; /* or NULL, for a native grammar */
 
   EspWorkspace *workspace;
   EspShow *show; /* with its last scene drawn; or NULL, and then there is an error */

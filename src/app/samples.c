@@ -36,6 +36,11 @@ static void on_keep(GSimpleAction *action, GVariant *parameter, void *data) {
   EspWindow *self = data;
   if (self->model->latest == NULL)
     return;
+  if (self->model->importer != NULL) {
+    esp_window_toast(self, _("Only an .ag file can hold samples"), _("Save _As…"), "win.save-as",
+                     g_variant_new_uint32(ESP_SOURCE_GRAMMAR));
+    return;
+  }
   GtkTextBuffer *grammar = self->documents[ESP_SOURCE_GRAMMAR]->buffer;
   g_autofree char *program = esp_buffer_text(self->documents[ESP_SOURCE_PROGRAM]->buffer);
   gboolean rejected = is_rejected(self->model->latest->workspace);

@@ -67,6 +67,7 @@ typedef struct {
   EspWord start;
   EspCompact compact;
   gboolean ignore_case, has_equations;
+  gboolean only_named_precedence; /* a rule does not take that of its last terminal */
   EspFunctions functions;
   EspSamples samples;
 
@@ -85,6 +86,8 @@ const char *esp_split_number(EspArena *arena, const char *name, guint32 *number)
 const char *esp_customary_pattern(const char *name);
 /* The length of the longest customary name that the text starts with. */
 gsize esp_customary_prefix(const char *text);
+/* What a sign is called within a name that is made up, or NULL. */
+const char *esp_sign_name(char sign);
 
 static inline gboolean esp_word_is(const EspWord *word, const char *text) {
   return word->kind != ESP_WORD_QUOTED && g_str_equal(word->text, text);

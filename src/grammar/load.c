@@ -1,5 +1,6 @@
 /* From text to grammar: the passes of draft.h, in order. */
 #include "grammar/analysis.h"
+#include "grammar/import/import.h"
 #include "grammar/scanner.h"
 
 static gboolean add_name(EspDraft *draft, GHashTable *names, const EspWord *word) {
@@ -29,6 +30,13 @@ static gboolean read_draft(EspRun *run, const EspSource *source, EspDraft *draft
   return !draft->too_deep || esp_fail(error, ESP_ERROR_LIMIT, _("An expression is nested past the limit"));
 }
 
+static gboolean import_draft(EspRun *run, const EspSource *source, const EspImporter *importer, EspDraft *draft,
+                             GError **error) {
+  *draft = (EspDraft){run, source, .compact = ESP_COMPACT_NO, .heads = esp_names_new(run->arena),
+                      .token_names = esp_names_new(run->arena)};
+  return importer->read(draft, error);
+}
+
 static const EspGrammar *invalid(GError **error) {
   esp_fail(error, ESP_ERROR_INVALID, _("The grammar has errors"));
   return NULL;
@@ -37,8 +45,13 @@ static const EspGrammar *invalid(GError **error) {
 const EspGrammar *esp_grammar_load(EspRun *run, const EspSource *source, EspSeverity gaps, GError **error) {
   guint32 n_errors = run->n_errors;
   EspDraft draft;
-  if (!read_draft(run, source, &draft, error))
+  const EspImporter *importer = esp_importer_for(source->name);
+  if (importer != NULL ? !import_draft(run, source, importer, &draft, error) : !read_draft(run, source, &draft, error))
     return NULL;
+  if (importer != NULL && draft.alternatives.n == 0 && run->n_errors == n_errors)
+    esp_error(run, esp_import_span(0, 0), _("This file is read as %s, by its name, and has no rules"), importer->title);
+  if (importer != NULL && run->n_errors > n_errors)
+    return invalid(error);
   if (draft.alternatives.n == 0) {
     if (run->n_errors == n_errors)
       esp_error(run, ((EspSpan){ESP_SOURCE_GRAMMAR, 0, 0}),
@@ -46,7 +59,7 @@ const EspGrammar *esp_grammar_load(EspRun *run, const EspSource *source, EspSeve
     return invalid(error);
   }
   /* After a syntax error, what the rest seems to say would mislead. */
-  if (run->n_errors == n_errors) {
+  if (run->n_errors == n_errors && importer == NULL) {
     esp_draft_drop_marks(&draft);
     esp_draft_lint_notation(&draft);
     esp_draft_cut_compact(&draft);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "grammar/analysis.h"
+#include "grammar/draft.h"
 
 enum { MOST_PRIMES = 3 };
 
@@ -43,16 +44,10 @@ void esp_pass_keep(EspPass *pass, guint32 rule) {
 }
 
 static const char *name_terminal(EspArena *arena, const char *text) {
-  static const char signs[] = "+-*/()[]{}<>=,;:.!?&|^%#$@~\\'\"";
-  static const char *const words[] = {"plus",   "minus",  "times", "slash", "open",   "close", "lbracket", "rbracket",
-                                      "lbrace", "rbrace", "less",  "more",  "equals", "comma", "semi",     "colon",
-                                      "dot",    "bang",   "query", "and",   "bar",    "caret", "percent",  "hash",
-                                      "dollar", "at",     "tilde", "back",  "tick",   "quote"};
-  G_STATIC_ASSERT(sizeof signs == G_N_ELEMENTS(words) + 1);
   GString *name = g_string_new("T_");
   for (const char *p = text; *p != '\0'; p = g_utf8_next_char(p))
-    if (strchr(signs, *p) != NULL)
-      g_string_append(name, words[strchr(signs, *p) - signs]);
+    if (esp_sign_name(*p) != NULL)
+      g_string_append(name, esp_sign_name(*p));
     else if (g_unichar_isalnum(g_utf8_get_char(p)))
       g_string_append_unichar(name, g_utf8_get_char(p));
   return esp_arena_take(arena, g_string_append(name, name->len > 2 ? "" : "sign"));

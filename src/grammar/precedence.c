@@ -23,7 +23,7 @@ void esp_draft_add_precedence(const EspDraft *draft, EspGrammar *grammar) {
   grammar->precedence_span = grammar->has_precedence ? draft->rankings.at[0].word.span : ESP_NO_SPAN;
   ESP_EACH (rule, &grammar->rules) {
     const EspWord *word = &draft->alternatives.at[rule->origin].precedence;
-    for (guint32 i = 0; i < rule->length && word->text == NULL; i++)
+    for (guint32 i = 0; i < rule->length && word->text == NULL && !draft->only_named_precedence; i++)
       if (esp_is_terminal(grammar, rule->body[i]))
         rule->precedence = esp_symbol(grammar, rule->body[i])->precedence.level;
     if (word->text == NULL)

@@ -8,12 +8,13 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { N_BUCKETS = 256, SKIPPED = ESP_END, JIT_STACK = 64 << 20 };
+enum { N_BUCKETS = 256, SKIPPED = ESP_END, JIT_STACK = 64 << 20, DFA_ROOM = 1 << 15 };
 
 typedef struct {
   pcre2_code *code;
   EspSymbol terminal;
   EspSpan span;
+  gboolean longest;
   EspBits starts[N_BUCKETS / 64]; /* the bytes that a match may begin with */
 } Pattern;
 
@@ -64,10 +65,15 @@ static void add_pattern(EspRun *run, EspScanner *scanner, const char *text, EspS
   pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* where that fails, pcre2_match interprets */
 
   pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+  guint32 last_reference = 0;
   if (pcre2_match(code, (PCRE2_SPTR) "", 0, 0, 0, match, NULL) >= 0)
     esp_error(run, span,
               _("This pattern matches the empty text, but must take at least one character. Use “+” for “*”"));
-  esp_vec_push(run->arena, &scanner->patterns, (Pattern){code, terminal, span});
+  else if (strstr(text, ESP_PATTERN_LONGEST) != NULL &&
+           pcre2_pattern_info(code, PCRE2_INFO_BACKREFMAX, &last_reference) == 0 && last_reference > 0)
+    esp_error(run, span, _("A pattern that asks for its longest match cannot refer back to a group"));
+  esp_vec_push(run->arena, &scanner->patterns,
+               (Pattern){code, terminal, span, strstr(text, ESP_PATTERN_LONGEST) != NULL});
   find_starts(&esp_vec_last(&scanner->patterns), match);
   pcre2_match_data_free(match);
 }
@@ -122,6 +128,7 @@ const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSourc
       esp_arena_own(scratch, pcre2_jit_stack_create(1 << 15, JIT_STACK, NULL), (GDestroyNotify)pcre2_jit_stack_free));
   const PCRE2_SIZE *found = pcre2_get_ovector_pointer(match);
   EspTokens *tokens = esp_arena_new0(run->arena, EspTokens, 1);
+  int *room = NULL;
   tokens->source = program;
 
   for (guint32 at = 0; at < program->length;) {
@@ -129,8 +136,13 @@ const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSourc
     ESP_EACH (pattern, &grammar->scanner->patterns) {
       if (!esp_bits_has(pattern->starts, (guchar)program->text[at]))
         continue;
-      int outcome = pcre2_match(pattern->code, (PCRE2_SPTR)program->text, program->length, at, PCRE2_NO_UTF_CHECK,
-                                match, context);
+      PCRE2_SPTR text = (PCRE2_SPTR)program->text;
+      if (pattern->longest && room == NULL)
+        room = esp_arena_new0(scratch, int, DFA_ROOM);
+      int outcome = pattern->longest
+                        ? pcre2_dfa_match(pattern->code, text, program->length, at, PCRE2_NO_UTF_CHECK, match, context,
+                                          room, DFA_ROOM)
+                        : pcre2_match(pattern->code, text, program->length, at, PCRE2_NO_UTF_CHECK, match, context);
       if (outcome < PCRE2_ERROR_NOMATCH) {
         esp_fail(error, ESP_ERROR_LIMIT,
                  _("The pattern on line %u of the grammar backtracks past its limit on line %u of the program"),

@@ -15,6 +15,9 @@ typedef struct {
   EspSpan stuck_span; /* that character */
 } EspTokens;
 
+/* A comment in a pattern, which asks for its longest match in place of the first that PCRE2 finds. */
+#define ESP_PATTERN_LONGEST "(?#longest)"
+
 /* Reports patterns that are wrong. */
 EspScanner *esp_scanner_new(const EspDraft *draft, const EspGrammar *grammar);
 const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSource *program, GError **error);

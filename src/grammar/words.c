@@ -117,3 +117,13 @@ gsize esp_customary_prefix(const char *text) {
       return strlen(customary[i].name);
   return 0;
 }
+
+const char *esp_sign_name(char sign) {
+  static const char signs[] = "+-*/()[]{}<>=,;:.!?&|^%#$@~\\'\"";
+  static const char *const words[] = {"plus",   "minus",  "times", "slash", "open",   "close", "lbracket", "rbracket",
+                                      "lbrace", "rbrace", "less",  "more",  "equals", "comma", "semi",     "colon",
+                                      "dot",    "bang",   "query", "and",   "bar",    "caret", "percent",  "hash",
+                                      "dollar", "at",     "tilde", "back",  "tick",   "quote"};
+  G_STATIC_ASSERT(sizeof signs == G_N_ELEMENTS(words) + 1);
+  return sign != '\0' && strchr(signs, sign) != NULL ? words[strchr(signs, sign) - signs] : NULL;
+}

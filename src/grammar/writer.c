@@ -1,5 +1,6 @@
 /* Writes a grammar in the native language. Every literal is quoted, so that no guess of the reader can change it. */
 #include "base/text.h"
+#include "grammar/import/import.h"
 #include "grammar/transform.h"
 
 enum { WIDTH = 48 }; /* a head whose bodies take more gets a line for each */
@@ -41,22 +42,83 @@ static void write_tokens(EspArena *scratch, GString *out, const EspGrammar *gram
   g_string_append(out, out->len > 0 ? "\n" : "");
 }
 
-static void write_head(GString *out, const EspGrammar *grammar, EspSymbol head) {
-  const EspSymbolInfo *info = esp_symbol(grammar, head);
-  g_autoptr(GPtrArray) bodies = g_ptr_array_new_null_terminated(info->rules.n, g_free, TRUE);
-  gsize width = strlen(info->name);
-  ESP_EACH (r, &info->rules) {
-    const EspRule *rule = &grammar->rules.at[*r];
-    GString *body = g_string_new(rule->length > 0 ? "" : " ε");
-    for (guint32 i = 0; i < rule->length; i++)
-      write_symbol(g_string_append_c(body, ' '), grammar, rule->body[i]);
+/* Returns a terminal for each level, to stand for it after %prec. In an imported grammar every level has one. */
+static const EspSymbol *write_precedence(EspArena *scratch, GString *out, const EspGrammar *grammar) {
+  static const char *const directives[] = {[ESP_ASSOCIATE_LEFT] = "%left",
+                                           [ESP_ASSOCIATE_RIGHT] = "%right",
+                                           [ESP_ASSOCIATE_NEVER] = "%nonassoc",
+                                           [ESP_ASSOCIATE_UNSAID] = "%precedence"};
+  EspNumbers *levels = esp_arena_new0(scratch, EspNumbers, grammar->n_terminals + 1);
+  EspSymbol *examples = esp_arena_new0(scratch, EspSymbol, grammar->n_terminals);
+  for (EspSymbol terminal = 1; terminal < grammar->n_terminals; terminal++)
+    esp_vec_push(scratch, &levels[esp_symbol(grammar, terminal)->precedence.level], terminal);
+  for (guint32 level = 1; levels[level].n > 0; level++) {
+    examples[level] = levels[level].at[0];
+    g_string_append(out, directives[esp_symbol(grammar, examples[level])->precedence.associativity]);
+    ESP_EACH (terminal, &levels[level])
+      write_symbol(g_string_append_c(out, ' '), grammar, *terminal);
+    g_string_append(out, levels[level + 1].n > 0 ? "\n" : "\n\n");
+  }
+  return examples;
+}
+
+static void write_body(GString *out, const EspGrammar *grammar, const EspRule *rule, const EspSymbol *levels) {
+  guint32 implied = 0;
+  g_string_append(out, rule->length > 0 ? "" : " ε");
+  for (guint32 i = 0; i < rule->length; i++) {
+    write_symbol(g_string_append_c(out, ' '), grammar, rule->body[i]);
+    implied = esp_is_terminal(grammar, rule->body[i]) ? esp_symbol(grammar, rule->body[i])->precedence.level : implied;
+  }
+  if (levels == NULL || rule->precedence == implied)
+    return;
+  if (rule->precedence > 0)
+    write_symbol(g_string_append(out, " %prec "), grammar, levels[rule->precedence]);
+  else
+    g_string_append(out, " %prec <no precedence>");
+}
+
+/* Rules of one head. The levels are NULL if precedence is left out. */
+static void write_group(GString *out, const EspGrammar *grammar, const EspNumbers *rules, const EspSymbol *levels) {
+  const char *head = esp_symbol(grammar, grammar->rules.at[rules->at[0]].head)->name;
+  g_autoptr(GPtrArray) bodies = g_ptr_array_new_null_terminated(rules->n, g_free, TRUE);
+  gsize width = strlen(head);
+  ESP_EACH (r, rules) {
+    GString *body = g_string_new(NULL);
+    write_body(body, grammar, &grammar->rules.at[*r], levels);
     width += body->len + 2;
     g_ptr_array_add(bodies, g_string_free(body, FALSE));
   }
   g_autofree char *bar =
-      width <= WIDTH ? g_strdup(" |") : g_strdup_printf("\n%*s|", (int)g_utf8_strlen(info->name, -1) + 2, "");
+      width <= WIDTH ? g_strdup(" |") : g_strdup_printf("\n%*s|", (int)g_utf8_strlen(head, -1) + 2, "");
   g_autofree char *all = g_strjoinv(bar, (char **)bodies->pdata);
-  g_string_append_printf(out, "%s ->%s\n", info->name, all);
+  g_string_append_printf(out, "%s ->%s\n", head, all);
+}
+
+static void write_head(GString *out, const EspGrammar *grammar, EspSymbol head) {
+  write_group(out, grammar, &esp_symbol(grammar, head)->rules, NULL);
+}
+
+/* The rules keep their numbers, which settle conflicts between reductions. */
+static const char *write_imported(EspArena *arena, const EspGrammar *grammar) {
+  g_autoptr(EspArena) scratch = esp_arena_new(NULL);
+  GString *out = g_string_new(NULL);
+  gboolean has_bare_capital = FALSE; /* only a compact grammar can have a nonterminal without rules */
+  for (EspSymbol symbol = grammar->n_terminals; symbol < grammar->symbols.n; symbol++)
+    has_bare_capital |= esp_symbol(grammar, symbol)->rules.n == 0;
+  g_string_append(out, has_bare_capital ? "%compact yes\n" : "");
+  if (grammar->start != grammar->rules.at[0].head)
+    g_string_append_printf(out, "%%start %s\n", esp_symbol(grammar, grammar->start)->name);
+  write_tokens(scratch, out, grammar);
+  const EspSymbol *levels = write_precedence(scratch, out, grammar);
+  EspNumbers group = {0};
+  for (guint32 r = 0; r < grammar->rules.n; r++) {
+    esp_vec_push(scratch, &group, r);
+    if (r + 1 == grammar->rules.n || grammar->rules.at[r + 1].head != grammar->rules.at[r].head) {
+      write_group(out, grammar, &group, levels);
+      group.n = 0;
+    }
+  }
+  return esp_arena_take(arena, out);
 }
 
 static void write_rules(EspArena *scratch, GString *out, const EspRewriting *rewriting) {
@@ -86,7 +148,7 @@ static void write_rules(EspArena *scratch, GString *out, const EspRewriting *rew
 const char *esp_rewriting_text(EspArena *arena, const EspRewriting *rewriting) {
   const EspGrammar *original = rewriting->original;
   if (rewriting->passes.n == 0)
-    return original->source->text;
+    return esp_importer_for(original->source->name) != NULL ? write_imported(arena, original) : original->source->text;
   g_autoptr(EspArena) scratch = esp_arena_new(NULL);
   GString *out = g_string_new(NULL);
   write_tokens(scratch, out, rewriting->result);

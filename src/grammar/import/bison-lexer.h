@@ -1,0 +1,29 @@
+/* The lexemes of a Bison or yacc file, up to its second %%. Code, whatever its length, is one lexeme. */
+#pragma once
+
+#include "grammar/import/import.h"
+
+typedef enum {
+  ESP_BISON_END,
+  ESP_BISON_NAME,
+  ESP_BISON_CHARACTER, /* the text of these two is what the quotes hold, unescaped */
+  ESP_BISON_STRING,
+  ESP_BISON_NUMBER,
+  ESP_BISON_DIRECTIVE,
+  ESP_BISON_SEPARATOR, /* %% */
+  ESP_BISON_CODE,
+  ESP_BISON_PROLOGUE,
+  ESP_BISON_TYPE,  /* <type> */
+  ESP_BISON_LABEL, /* [name] */
+  ESP_BISON_SIGN,
+} EspBisonKind;
+
+typedef struct {
+  EspBisonKind kind;
+  const char *text; /* empty for code */
+  EspSpan span;
+} EspBisonLexeme;
+typedef ESP_VEC(EspBisonLexeme) EspBisonLexemes;
+
+/* The last lexeme is ESP_BISON_END, also after a mistake, which is reported. */
+gboolean esp_bison_lex(const EspDraft *draft, EspBisonLexemes *lexemes, GError **error);

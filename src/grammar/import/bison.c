@@ -1,0 +1,356 @@
+/* Bison's and yacc's files. Symbols are first kept as they are written, since an alias or a %token line may come after
+ * its use; then each is given the text that it matches. Rules come in the order in which Bison numbers them. */
+#include "grammar/import/bison-lexer.h"
+
+typedef struct {
+  EspBisonLexeme first; /* its first mention */
+  guint32 same;         /* the symbol that this alias stands for, or itself */
+  const char *alias;
+  gboolean is_token, is_head, is_used, is_end;
+  EspWord word;
+} Symbol;
+
+typedef struct {
+  EspDraft *draft;
+  EspRun *run;
+  const EspBisonLexeme *next;
+  ESP_VEC(Symbol) symbols;
+  GHashTable *numbers[ESP_BISON_STRING + 1]; /* for each kind of symbol */
+  GHashTable *ignored;
+  EspNames left_out;
+  guint32 level, n_actions;
+  gboolean has_code;
+} Reader;
+
+static gboolean is_one_of(const char *text, const char *const *texts) { return g_strv_contains(texts, text); }
+#define IS_ONE_OF(text, ...) is_one_of((text), (const char *const[]){__VA_ARGS__, NULL})
+
+static gboolean is(const EspBisonLexeme *lexeme, EspBisonKind kind, const char *text) {
+  return lexeme->kind == kind && (text == NULL || g_str_equal(lexeme->text, text));
+}
+
+static gboolean accept(Reader *reader, EspBisonKind kind, const char *text) {
+  gboolean found = is(reader->next, kind, text);
+  reader->next += found;
+  return found;
+}
+
+static gboolean at_head(const Reader *reader) {
+  return is(reader->next, ESP_BISON_NAME, NULL) && is(reader->next + 1, ESP_BISON_SIGN, ":");
+}
+
+static gboolean at_symbol(const Reader *reader) {
+  return reader->next->kind >= ESP_BISON_NAME && reader->next->kind <= ESP_BISON_STRING && !at_head(reader);
+}
+
+static gboolean miss(const Reader *reader, const char *message) {
+  esp_error(reader->run, reader->next->span, "%s", message);
+  return FALSE;
+}
+
+static guint32 intern(Reader *reader, EspBisonLexeme lexeme) {
+  if (esp_names_get(reader->numbers[lexeme.kind], lexeme.text) == ESP_NONE) {
+    gboolean is_name = lexeme.kind == ESP_BISON_NAME, is_end = is_name && g_str_equal(lexeme.text, "YYEOF");
+    esp_names_set(reader->numbers[lexeme.kind], lexeme.text, reader->symbols.n);
+    esp_vec_push(reader->run->arena, &reader->symbols,
+                 (Symbol){lexeme, reader->symbols.n, .is_end = is_end,
+                          .is_token = !is_name || is_end || IS_ONE_OF(lexeme.text, "error", "YYerror", "YYUNDEF")});
+  }
+  return esp_names_get(reader->numbers[lexeme.kind], lexeme.text);
+}
+
+/* Until the symbols are resolved, a word's number is its symbol's. */
+static EspWord mention(Reader *reader, EspBisonLexeme lexeme) {
+  return (EspWord){.text = lexeme.text, .span = lexeme.span, .number = intern(reader, lexeme)};
+}
+
+static EspWord take_symbol(Reader *reader) { return mention(reader, *reader->next++); }
+
+static void leave_out(Reader *reader, const char *directive) {
+  if (g_hash_table_add(reader->ignored, (char *)directive))
+    esp_vec_push(reader->run->arena, &reader->left_out, directive);
+}
+
+static void read_alias(Reader *reader, guint32 token) {
+  gboolean translated = is(reader->next, ESP_BISON_NAME, "_") && is(reader->next + 1, ESP_BISON_SIGN, "(");
+  reader->next += translated ? 2 : 0;
+  if (is(reader->next, ESP_BISON_STRING, NULL)) {
+    EspWord alias = take_symbol(reader);
+    Symbol *symbols = reader->symbols.at;
+    if (symbols[token].alias == NULL && symbols[alias.number].same == alias.number) {
+      symbols[alias.number].same = token;
+      symbols[token].alias = alias.text;
+    } else if (symbols[alias.number].same != token) {
+      esp_warn(reader->run, alias.span, _("This alias is left out: a token has one alias, and an alias one token"));
+    }
+  }
+  if (translated)
+    accept(reader, ESP_BISON_SIGN, ")");
+}
+
+/* (<type> | symbol number? alias?)+, with no aliases in a line that gives precedence. */
+static gboolean read_tokens(Reader *reader, EspPrecedence precedence) {
+  gboolean any = FALSE;
+  while (at_symbol(reader) || is(reader->next, ESP_BISON_TYPE, NULL)) {
+    if (accept(reader, ESP_BISON_TYPE, NULL))
+      continue;
+    EspWord word = take_symbol(reader);
+    any = reader->symbols.at[word.number].is_token = TRUE;
+    reader->symbols.at[word.number].is_end |= is(reader->next, ESP_BISON_NUMBER, "0");
+    accept(reader, ESP_BISON_NUMBER, NULL);
+    if (precedence.level > 0)
+      esp_vec_push(reader->run->arena, &reader->draft->rankings, (EspRanking){word, precedence});
+    else if (reader->symbols.at[word.number].first.kind != ESP_BISON_STRING)
+      read_alias(reader, word.number);
+  }
+  return any || miss(reader, _("A token is expected here"));
+}
+
+static gboolean read_start(Reader *reader) {
+  if (!is(reader->next, ESP_BISON_NAME, NULL))
+    return miss(reader, _("The name of the start symbol is expected here"));
+  do {
+    EspWord start = take_symbol(reader);
+    reader->symbols.at[start.number].is_used = TRUE;
+    if (reader->draft->start.text == NULL)
+      reader->draft->start = start;
+    else
+      esp_warn(reader->run, start.span, _("Only the first start symbol is used"));
+  } while (at_symbol(reader));
+  return TRUE;
+}
+
+static gboolean is_about_the_parser(const char *directive) {
+  g_autofree char *name = g_strdelimit(g_strdup(directive + 1), "_", '-');
+  return IS_ONE_OF(name, "code", "debug", "define", "defines", "destructor", "error-verbose", "expect", "expect-rr",
+                   "file-prefix", "fixed-output-files", "glr-parser", "header", "initial-action", "language",
+                   "lex-param", "locations", "name-prefix", "no-lines", "nondeterministic-parser", "nterm", "output",
+                   "param", "parse-param", "printer", "pure-parser", "require", "skeleton", "token-table", "type",
+                   "union", "verbose", "yacc");
+}
+
+static gboolean read_declaration(Reader *reader) {
+  static const char *const rankers[] = {[ESP_ASSOCIATE_LEFT] = "%left",
+                                        [ESP_ASSOCIATE_RIGHT] = "%right",
+                                        [ESP_ASSOCIATE_NEVER] = "%nonassoc",
+                                        [ESP_ASSOCIATE_UNSAID] = "%precedence"};
+  EspBisonLexeme directive = *reader->next++;
+  const char *name = g_str_equal(directive.text, "%binary") ? "%nonassoc" : directive.text;
+  for (EspAssociativity way = 0; way < G_N_ELEMENTS(rankers); way++)
+    if (g_str_equal(name, rankers[way]))
+      return read_tokens(reader, (EspPrecedence){++reader->level, way});
+  if (IS_ONE_OF(name, "%token", "%term"))
+    return read_tokens(reader, (EspPrecedence){0});
+  if (g_str_equal(name, "%start"))
+    return read_start(reader);
+  if (IS_ONE_OF(name, "%default-prec", "%no-default-prec")) {
+    reader->draft->only_named_precedence = g_str_has_prefix(name, "%no");
+    return TRUE;
+  }
+  if (is_about_the_parser(name))
+    leave_out(reader, name);
+  else
+    esp_warn(reader->run, directive.span, _("Bison has no directive “%s”, so it is left out"), name);
+  while (at_symbol(reader) || is(reader->next, ESP_BISON_NUMBER, NULL) || is(reader->next, ESP_BISON_CODE, NULL) ||
+         is(reader->next, ESP_BISON_TYPE, NULL) || is(reader->next, ESP_BISON_SIGN, "="))
+    reader->next++;
+  return TRUE;
+}
+
+static gboolean read_declarations(Reader *reader) {
+  while (!accept(reader, ESP_BISON_SEPARATOR, NULL)) {
+    if (accept(reader, ESP_BISON_PROLOGUE, NULL))
+      reader->has_code = TRUE;
+    else if (is(reader->next, ESP_BISON_DIRECTIVE, NULL)
+                 ? !read_declaration(reader)
+                 : !accept(reader, ESP_BISON_SIGN, ";") && !miss(reader, _("A declaration is expected here, or the "
+                                                                           "“%%” that comes before the rules")))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* An action that something follows must be run by a reduction of its own. */
+static void add_inner_action(Reader *reader, EspAlternative *alternative, EspSpan span) {
+  const char *name = esp_arena_printf(reader->run->arena, "action %u", ++reader->n_actions);
+  EspWord word = mention(reader, (EspBisonLexeme){ESP_BISON_NAME, name, span});
+  reader->symbols.at[word.number].is_head = TRUE;
+  esp_vec_push(reader->run->arena, &reader->draft->alternatives, (EspAlternative){word, .span = span});
+  esp_vec_push(reader->run->arena, &alternative->body, word);
+}
+
+static gboolean read_annotation(Reader *reader, EspAlternative *alternative) {
+  const char *name = reader->next++->text;
+  if (g_str_equal(name, "%prec")) {
+    if (!at_symbol(reader) || alternative->precedence.text != NULL)
+      return miss(reader, _("A rule has at most one %prec, which a token follows"));
+    alternative->precedence = take_symbol(reader);
+    reader->symbols.at[alternative->precedence.number].is_token = TRUE;
+  } else if (!g_str_equal(name, "%empty")) {
+    leave_out(reader, name);
+    return accept(reader, ESP_BISON_NUMBER, NULL) || accept(reader, ESP_BISON_TYPE, NULL) ||
+           miss(reader, _("A number or a <name> is expected here"));
+  }
+  return TRUE;
+}
+
+/* (symbol | <type>? action | annotation)*, after a colon or a bar. */
+static gboolean read_alternative(Reader *reader, EspWord head) {
+  EspAlternative alternative = {head, .span = reader->next[-1].span};
+  const EspBisonLexeme *action = NULL;
+  for (guint32 n_symbols = 0;;) {
+    const EspBisonLexeme *next = reader->next;
+    if (is(next, ESP_BISON_DIRECTIVE, NULL) &&
+        IS_ONE_OF(next->text, "%prec", "%empty", "%dprec", "%merge", "%expect", "%expect-rr")) {
+      if (!read_annotation(reader, &alternative))
+        return FALSE;
+      continue;
+    }
+    if ((is(next, ESP_BISON_TYPE, NULL) || is(next, ESP_BISON_SIGN, "=")) && is(next + 1, ESP_BISON_CODE, NULL))
+      next = ++reader->next;
+    if (!is(next, ESP_BISON_CODE, NULL) && !at_symbol(reader))
+      break;
+    if (action != NULL)
+      add_inner_action(reader, &alternative, action->span);
+    action = accept(reader, ESP_BISON_CODE, NULL) ? next : NULL;
+    reader->has_code |= action != NULL;
+    if (action == NULL) {
+      EspWord word = take_symbol(reader);
+      reader->symbols.at[word.number].is_used = TRUE;
+      alternative.span = esp_import_span(n_symbols++ == 0 ? word.span.start : alternative.span.start, word.span.end);
+      esp_vec_push(reader->run->arena, &alternative.body, word);
+    }
+  }
+  esp_vec_push(reader->run->arena, &reader->draft->alternatives, alternative);
+  return TRUE;
+}
+
+static gboolean read_rules(Reader *reader) {
+  EspWord head = {0}, first = {0};
+  for (gboolean good = TRUE; !is(reader->next, ESP_BISON_END, NULL);) {
+    if (at_head(reader)) {
+      head = take_symbol(reader);
+      first = first.text != NULL ? first : head;
+      reader->symbols.at[head.number].is_head = TRUE;
+      reader->next++;
+      good = read_alternative(reader, head);
+    } else if (head.text != NULL && accept(reader, ESP_BISON_SIGN, "|")) {
+      good = read_alternative(reader, head);
+    } else if (is(reader->next, ESP_BISON_DIRECTIVE, NULL)) {
+      head.text = NULL;
+      good = read_declaration(reader) &&
+             (accept(reader, ESP_BISON_SIGN, ";") || miss(reader, _("Among the rules, a declaration ends in “;”")));
+    } else if (!accept(reader, ESP_BISON_SIGN, ";")) {
+      good =
+          miss(reader, _("This does not belong here. In Bison a rule is written like “list: list ',' item | item ;”"));
+    }
+    if (!good)
+      return FALSE;
+  }
+  if (reader->draft->start.text == NULL)
+    reader->draft->start = first;
+  return TRUE;
+}
+
+static gboolean is_typable(const char *text) {
+  for (const char *p = text; *p != '\0'; p++)
+    if (g_ascii_iscntrl(*p) && *p != '\n' && *p != '\t')
+      return FALSE;
+  return *text != '\0';
+}
+
+/* Tokens that Bison keeps apart must stay apart, even if they are spelt alike. */
+static void name_token(Reader *reader, Symbol *token, GHashTable *taken) {
+  EspArena *arena = reader->run->arena;
+  const char *wanted = token->alias != NULL && token->first.kind == ESP_BISON_NAME && is_typable(token->alias)
+                           ? token->alias
+                           : token->first.text;
+  if (!is_typable(wanted))
+    wanted = esp_arena_printf(arena, "\"%s\"", (char *)esp_arena_own(arena, g_strescape(wanted, NULL), g_free));
+  const char *text = g_hash_table_contains(taken, wanted) ? token->first.text : wanted;
+  while (g_hash_table_contains(taken, text))
+    text = esp_arena_printf(arena, "%s'", text);
+  g_hash_table_add(taken, (char *)text);
+  if (text != wanted)
+    esp_warn(reader->run, token->first.span, _("Another token matches “%s”, so this one matches “%s”"), wanted, text);
+  if (token->is_end && token->is_used)
+    esp_warn(reader->run, token->first.span,
+             _("The end of the input is read as a token like any other, so a program must spell it out: “%s”"), text);
+  token->word = esp_import_word(ESP_WORD_QUOTED, text, token->first.span);
+  esp_import_add_token(reader->draft, token->word, NULL);
+}
+
+static void name_symbols(Reader *reader) {
+  static const EspBisonKind by_right[] = {ESP_BISON_CHARACTER, ESP_BISON_STRING, ESP_BISON_NAME};
+  EspRun *run = reader->run;
+  GHashTable *tokens = esp_names_new(run->arena), *heads = esp_names_new(run->arena);
+  ESP_EACH (symbol, &reader->symbols) {
+    reader->symbols.at[symbol->same].is_used |= symbol->is_used;
+    if (symbol->is_head && symbol->is_token)
+      esp_error(run, symbol->first.span, _("“%s” is a token, so it cannot have rules"), symbol->first.text);
+    else if (!symbol->is_head && !symbol->is_token)
+      esp_error(run, symbol->first.span, _("“%s” is used, but is no token and has no rules"), symbol->first.text);
+    else if (symbol->is_head)
+      symbol->word =
+          esp_import_word(ESP_WORD_BARE, esp_import_fresh_name(run->arena, heads, symbol->first.text), ESP_NO_SPAN);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(by_right); i++)
+    ESP_EACH (symbol, &reader->symbols)
+      if (symbol->is_token && symbol->first.kind == by_right[i] && symbol == &reader->symbols.at[symbol->same])
+        name_token(reader, symbol, tokens);
+}
+
+static void resolve(const Reader *reader, EspWord *word) {
+  if (word->text == NULL)
+    return;
+  const EspWord *named = &reader->symbols.at[reader->symbols.at[word->number].same].word;
+  *word = esp_import_word(named->kind, named->text, word->span);
+}
+
+static void resolve_all(const Reader *reader) {
+  EspDraft *draft = reader->draft;
+  resolve(reader, &draft->start);
+  ESP_EACH (ranking, &draft->rankings)
+    resolve(reader, &ranking->word);
+  ESP_EACH (alternative, &draft->alternatives) {
+    resolve(reader, &alternative->head);
+    resolve(reader, &alternative->precedence);
+    ESP_EACH (word, &alternative->body)
+      resolve(reader, word);
+    g_hash_table_add(draft->heads, (char *)alternative->head.text);
+  }
+}
+
+static void announce(Reader *reader, EspSpan span) {
+  EspRun *run = reader->run;
+  guint32 recovery = esp_names_get(reader->numbers[ESP_BISON_NAME], "error");
+  if (reader->has_code)
+    leave_out(reader, _("the code"));
+  esp_note(run, span, _("Read as a Bison grammar. It has no scanner, so a token matches its alias, or else its name"));
+  if (reader->left_out.n > 0)
+    esp_note(run, span, _("Left out: %s"), esp_import_list(run->arena, &reader->left_out));
+  if (recovery != ESP_NONE)
+    esp_note(run, reader->symbols.at[recovery].first.span,
+             _("Recovery from errors is left out: “error” is a token like any other"));
+}
+
+gboolean esp_import_bison(EspDraft *draft, GError **error) {
+  EspRun *run = draft->run;
+  guint32 n_errors = run->n_errors;
+  EspBisonLexemes lexemes = {0};
+  if (!esp_bison_lex(draft, &lexemes, error))
+    return FALSE;
+  Reader reader = {draft, run, lexemes.at, .ignored = esp_names_new(run->arena)};
+  for (gsize kind = 0; kind < G_N_ELEMENTS(reader.numbers); kind++)
+    reader.numbers[kind] = esp_names_new(run->arena);
+  if (run->n_errors > n_errors || !read_declarations(&reader))
+    return TRUE;
+  EspSpan separator = reader.next[-1].span;
+  if (read_rules(&reader))
+    name_symbols(&reader);
+  if (run->n_errors == n_errors) {
+    resolve_all(&reader);
+    announce(&reader, separator);
+  }
+  return TRUE;
+}

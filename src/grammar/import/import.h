@@ -1,0 +1,38 @@
+/* Grammars from other tools. An importer fills in a draft, with places in the original file, and with names that the
+ * native language can spell. So the result can be written as a native file that reads back as the same grammar. */
+#pragma once
+
+#include "grammar/draft.h"
+
+typedef struct {
+  const char *id, *title;
+  const char *suffixes[3]; /* without the dot */
+  const char *language;    /* GtkSourceView's name for it */
+  /* Mistakes in the text are diagnostics. It fails only if the run does. */
+  gboolean (*read)(EspDraft *draft, GError **error);
+} EspImporter;
+
+extern const EspImporter esp_importers[];
+
+/* The importer for a file of this name, which may be NULL; NULL for the native language. */
+const EspImporter *esp_importer_for(const char *name);
+
+/* For the importers themselves. */
+gboolean esp_import_bison(EspDraft *draft, GError **error);
+gboolean esp_import_jflap(EspDraft *draft, GError **error);
+gboolean esp_import_ebnf(EspDraft *draft, GError **error);
+
+static inline EspSpan esp_import_span(gsize start, gsize end) { return (EspSpan){ESP_SOURCE_GRAMMAR, start, end}; }
+static inline EspWord esp_import_word(EspWordKind kind, const char *text, EspSpan span) {
+  return (EspWord){kind, text, span, .number = ESP_NONE};
+}
+/* The name as the native language spells it: as it is if it can be, or else in angle brackets. */
+const char *esp_import_spell(EspArena *arena, const char *name);
+/* That spelling, numbered if need be so that it is not among those taken. It is taken afterwards. */
+const char *esp_import_fresh_name(EspArena *arena, GHashTable *taken, const char *name);
+void esp_import_add_rule(EspDraft *draft, EspAlternative alternative);
+/* The pattern may be NULL, for a literal. */
+void esp_import_add_token(EspDraft *draft, EspWord name, const char *pattern);
+/* Names for a message: the first few, and how many more there are. */
+typedef ESP_VEC(const char *) EspNames;
+const char *esp_import_list(EspArena *arena, const EspNames *names);
