@@ -9,6 +9,7 @@ gnome = import('gnome')
 i18n = import('i18n')
 cc = meson.get_compiler('c')
 app_id = 'io.github.espalier.Espalier'
+gui = get_option('gui')
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -17,6 +18,7 @@ add_project_arguments(
   '-DESP_APP_ID="@0@"'.format(app_id),
   '-DESP_VERSION="@0@"'.format(meson.project_version()),
   '-DESP_LIBEXECDIR="@0@"'.format(get_option('prefix') / get_option('libexecdir')),
+  '-DESP_DATADIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
   '-DESP_LOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   # One source for old and new libraries: no later call, and no later deprecation.
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74', '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
@@ -34,12 +36,36 @@ subdir('po')
 subdir('src')
 
 # Declared here so that they land at the top of the build folder.
-window = executable('espalier', 'src/app/main.c', dependencies: app_dep, install: true)
 cli = executable('espalier-cli', cli_sources, dependencies: views_dep, install: true)
 layout = executable('espalier-layout', 'src/figure/helper.c',
   dependencies: dependency('libgvc', include_type: 'system'),
   install: true,
   install_dir: get_option('libexecdir'),
 )
+programs = [cli, layout]
+pages = {
+  'espalier-cli.1': [cli, files('docs/command-line.md', 'docs/parsers.md')],
+  'espalier-grammar.5': [cli, files('docs/language.md', 'docs/importing.md')],
+}
+if gui
+  window = executable('espalier', 'src/app/main.c', dependencies: app_dep, install: true)
+  programs += [window, schemas]
+  pages += {'espalier.1': [window, files('docs/window.md')]}
+endif
 
-subdir('tests')
+manuals = []
+foreach page, inputs : pages
+  manuals += custom_target(
+    output: page,
+    input: inputs,
+    command: [find_program('build-aux/manual'), page, meson.project_version(), '@INPUT@'],
+    depends: cli,
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man' + page.split('.')[1],
+  )
+endforeach
+
+if get_option('tests')
+  subdir('tests')
+endif

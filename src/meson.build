@@ -102,6 +102,10 @@ views_dep = declare_dependency(
   dependencies: views_dep,
 )
 
+if not gui
+  subdir_done()
+endif
+
 gtk_deps = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),

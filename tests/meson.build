@@ -4,9 +4,10 @@ test_env = {
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'PYTHONDONTWRITEBYTECODE': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
-test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': [window, cli, layout, schemas]}
+test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': programs}
 
 support_lib = static_library('support', 'support.c', 'random-ag.c', dependencies: workspace_dep)
 support_dep = declare_dependency(
@@ -31,22 +32,29 @@ test('parallel', executable('test-parallel', 'test-parallel.c', dependencies: wo
   args: '--keep-going',
   kwargs: test_options,
 )
-test('window', find_program('on-screen'),
-  args: executable('test-window', 'test-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
-  priority: 1,
-  kwargs: test_options,
-)
-test('hall', find_program('on-screen'),
-  args: executable('test-hall', 'test-hall.c', 'driver.c', dependencies: [support_dep, app_dep]),
-  kwargs: test_options,
-)
-test('export-window', find_program('on-screen'),
-  args: executable('test-export-window', 'test-export-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
-  kwargs: test_options,
-)
+if gui
+  test('window', find_program('on-screen'),
+    args: executable('test-window', 'test-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
+    priority: 1,
+    kwargs: test_options,
+  )
+  test('hall', find_program('on-screen'),
+    args: executable('test-hall', 'test-hall.c', 'driver.c', dependencies: [support_dep, app_dep]),
+    kwargs: test_options,
+  )
+  test('export-window', find_program('on-screen'),
+    args: executable('test-export-window', 'test-export-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
+    kwargs: test_options,
+  )
+endif
 test('export', find_program('test_export.py'), args: cli, kwargs: test_options)
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
 test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
+test('imports', find_program('test_imports.py'), args: cli, kwargs: test_options)
+test('install', find_program('test_install.py'),
+  args: cli,
+  kwargs: test_options + {'depends': [programs, manuals, gui ? [desktop_file, metainfo] : []]},
+)
 
 benchmark('parallel', executable('bench-parallel', 'bench/parallel.c', dependencies: workspace_dep), timeout: 300)
 benchmark('ladder', executable('bench-ladder', 'bench/ladder.c', dependencies: workspace_dep))

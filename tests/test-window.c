@@ -372,6 +372,32 @@ static void test_stored_recovery(Desk *desk, const void *unused) {
   g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, "S -> ε\n"));
 }
 
+static void test_imported_file(Desk *desk, const void *unused) {
+  static const char bison[] = "%left '+'\n%%\nsum: sum '+' sum { add(); } | 'n';\n",
+                    native[] = "%left '+'\n\nsum -> sum '+' sum | 'n'\n";
+  EspDocument *document = desk->window->documents[ESP_SOURCE_GRAMMAR];
+  g_autofree char *path = write_file("sum.y", bison, -1);
+  esp_user_opens(desk, path);
+  esp_await(esp_desk_says(desk, ""));
+  g_assert_true(desk->model->results.grammar->has_precedence);
+  g_action_group_activate_action(G_ACTION_GROUP(desk->window), "keep-sample", NULL);
+  g_action_group_activate_action(G_ACTION_GROUP(desk->window), "save-focused", NULL);
+
+  g_autofree char *name = esp_document_suggest_name(document), *converted = g_build_filename(folder, name, NULL);
+  g_assert_cmpstr(name, ==, "sum.ag");
+  g_assert_true(esp_document_save(document, converted, NULL));
+  g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, native));
+  esp_await(esp_desk_says(desk, ""));
+  g_assert_cmpuint(desk->model->results.grammar->rules.n, ==, 2);
+  g_assert_false(esp_document_save(document, path, NULL));
+
+  g_autofree char *old_text = NULL, *new_text = NULL;
+  g_assert_true(g_file_get_contents(path, &old_text, NULL, NULL) &&
+                g_file_get_contents(converted, &new_text, NULL, NULL));
+  g_assert_cmpstr(old_text, ==, bison);
+  g_assert_cmpstr(new_text, ==, native);
+}
+
 static void test_every_example_has_a_card(Desk *desk, const void *unused) {
   g_auto(GStrv) examples = esp_test_list("../examples");
   for (char **example = examples; *example != NULL; example++) {
@@ -402,6 +428,7 @@ int main(int argc, char **argv) {
   g_test_add("/window/open-and-sort", Desk, NULL, esp_desk_open, test_open_and_sort, esp_desk_close);
   g_test_add("/window/bad-files", Desk, NULL, esp_desk_open, test_bad_files, esp_desk_close);
   g_test_add("/window/save-and-reload", Desk, NULL, esp_desk_open, test_save_and_reload, esp_desk_close);
+  g_test_add("/window/imported-file", Desk, NULL, esp_desk_open, test_imported_file, esp_desk_close);
   g_test_add("/window/cards", Desk, NULL, esp_desk_open, test_every_example_has_a_card, esp_desk_close);
   g_test_add("/window/crash", Desk, NULL, NULL, test_crash, esp_desk_close);
   g_test_add("/window/stored-recovery", Desk, NULL, NULL, test_stored_recovery, esp_desk_close);

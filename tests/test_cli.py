@@ -1,38 +1,11 @@
 #!/usr/bin/env python3
 """The command line's contract: flags, exit codes and JSON keys. Speaks TAP; the argument is the program."""
-import json
-import os
 import struct
-import subprocess
-import sys
-import tempfile
-import traceback
 from pathlib import Path
 
-CLI = os.path.abspath(sys.argv[1])
+from harness import call, complaint, file, main, plain
+
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-
-
-def plain(*args, stdin=b""):
-    done = subprocess.run([CLI, *map(str, args)], input=stdin, capture_output=True, env={**os.environ, "LC_ALL": "C"})
-    return done.returncode, done.stdout.decode(), done.stderr.decode()
-
-
-def call(code, *args, stdin=b""):
-    got, out, err = plain(*args, "--json", stdin=stdin)
-    assert (got, err) == (code, ""), (got, out, err)
-    answer = json.loads(out)
-    assert all(set(d) == {"severity", "message", "file", "line", "column"} for d in answer["diagnostics"])
-    return answer
-
-
-def file(text, name="g.ag"):
-    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return name
-
-
-def complaint(answer):
-    return next(d for d in answer["diagnostics"] if d["severity"] == "error")
 
 
 def test_check_describes_the_grammar():
@@ -223,17 +196,4 @@ def test_limits_and_budgets_exit_with_3():
     assert "5 MB" in complaint(call(3, "parse", file("S -> S S | a"), "--text", "a" * 500, "--max-memory", 5))["message"]
 
 
-def main():
-    tests = [(name, test) for name, test in globals().items() if name.startswith("test_")]
-    print(f"1..{len(tests)}")
-    for number, (name, test) in enumerate(tests, 1):
-        with tempfile.TemporaryDirectory() as folder:
-            os.chdir(folder)
-            try:
-                test()
-                print(f"ok {number} {name}")
-            except Exception:
-                print(f"not ok {number} {name}", *traceback.format_exc().splitlines(), sep="\n# ")
-
-
-main()
+main(globals())

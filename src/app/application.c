@@ -43,12 +43,10 @@ static const struct {
     {"win.zoom::fit", {"<Control>9"}},
 };
 
-/* In a build folder the schema lies beside the program. */
 static GSettings *open_store(void) {
-  g_autofree char *built = esp_install_beside("data");
+  g_autofree char *folder = esp_install_schemas();
   GSettingsSchemaSource *installed = g_settings_schema_source_get_default();
-  g_autoptr(GSettingsSchemaSource) source =
-      built != NULL ? g_settings_schema_source_new_from_directory(built, installed, FALSE, NULL) : NULL;
+  g_autoptr(GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory(folder, installed, FALSE, NULL);
   if (source == NULL)
     return g_settings_new(ESP_APP_ID);
   g_autoptr(GSettingsSchema) schema = g_settings_schema_source_lookup(source, ESP_APP_ID, TRUE);

@@ -16,6 +16,11 @@ char *esp_install_layout_helper(void) {
   return path != NULL ? path : g_build_filename(ESP_LIBEXECDIR, "espalier-layout", NULL);
 }
 
+char *esp_install_schemas(void) {
+  char *path = esp_install_beside("data");
+  return path != NULL ? path : g_build_filename(ESP_DATADIR, "glib-2.0", "schemas", NULL);
+}
+
 void esp_install_locale(void) {
   g_autofree char *built = esp_install_beside("po");
   setlocale(LC_ALL, "");

@@ -7,5 +7,7 @@
 char *esp_install_beside(const char *name);
 /* The program that runs Graphviz. */
 char *esp_install_layout_helper(void);
+/* The folder of the compiled settings schema, which GLib may not search under the prefix that was chosen. */
+char *esp_install_schemas(void);
 /* Takes the locale from the environment and finds the translations. */
 void esp_install_locale(void);
