@@ -28,7 +28,7 @@ s: IF e {} <i>{ /* } */ } s | IF e {} {} ';' ;
 %token LATE;
 all.of-it: %empty | all.of-it s LATE
 %%
-{ ' "
+int main() { return '}'; }
 """
 W3C = r"""/* a = b */
 [1] list ::= item (',' item)* '.'? [ vc: Short ]
@@ -168,7 +168,7 @@ def test_damage_has_its_place():
 
 def test_depth_and_size_are_bounded():
     deep = 100_000
-    assert bodies(file("s ::= " + "(" * deep + "'a'" + ")?" * deep, "g.ebnf")) == ["s :", "s : a"]
+    passes(file("s ::= " + "(" * deep + "'a'" + ")?" * deep, "g.ebnf"), ["", "a"], ["aa"])
     assert bodies(file("%%\ns: " + "{" * deep + "}" * deep, "g.y")) == ["s :"]
     call(3, "check", file("s = " + "1000 * (" * 4 + "'a'" + ")" * 4 + ";", "g.ebnf"), "--max-memory", 20)
     doubling = "".join(f"t{n} ::= [a] t{n + 1} t{n + 1}\n" for n in range(60))
