@@ -39,30 +39,30 @@ figure_sources = files(
   'figure/theme.c', 'figure/typesetter.c',
 )
 views_sources = files(
-  'views/address.c', 'views/anatomy.c', 'views/arrows.c', 'views/beside.c', 'views/canopy.c', 'views/cells.c',
-  'views/circularity.c', 'views/clashes.c', 'views/cnf.c', 'views/columns.c', 'views/compare.c', 'views/conclusion.c',
-  'views/copies.c', 'views/cuts.c', 'views/cyk.c', 'views/deeds.c', 'views/dependencies.c', 'views/diagram.c',
-  'views/earley.c', 'views/entries.c', 'views/explain.c', 'views/filling.c', 'views/forest.c', 'views/glow.c',
-  'views/grammar.c', 'views/grove.c', 'views/gss.c', 'views/ladder.c', 'views/lanes.c', 'views/lattice.c',
-  'views/lens.c', 'views/listing.c', 'views/lookups.c', 'views/maptable.c', 'views/offers.c', 'views/overlay.c',
-  'views/parallel.c', 'views/phrase.c', 'views/plot.c', 'views/portrait.c', 'views/profile.c', 'views/race.c',
-  'views/rejection.c', 'views/replay.c', 'views/rulebook.c', 'views/sapling.c', 'views/scopes.c', 'views/search.c',
-  'views/sheet.c', 'views/sketch.c', 'views/slice.c', 'views/sortwords.c', 'views/stacks.c', 'views/stages.c',
-  'views/states.c', 'views/subject.c', 'views/tableau.c', 'views/tape.c', 'views/termtree.c', 'views/tokens.c',
-  'views/tree.c', 'views/treeplan.c', 'views/triangle.c', 'views/twins.c', 'views/unger.c', 'views/valiant.c',
-  'views/values.c', 'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
-  'views/cellquiz.c', 'views/itemquiz.c', 'views/movequiz.c', 'views/quiz.c', 'views/sortquiz.c',
+  'views/address.c', 'views/anatomy.c', 'views/arrows.c', 'views/beside.c', 'views/canopy.c', 'views/cellquiz.c',
+  'views/cells.c', 'views/circularity.c', 'views/clashes.c', 'views/cnf.c', 'views/columns.c', 'views/compare.c',
+  'views/conclusion.c', 'views/copies.c', 'views/cuts.c', 'views/cyk.c', 'views/deeds.c', 'views/dependencies.c',
+  'views/diagram.c', 'views/earley.c', 'views/entries.c', 'views/explain.c', 'views/filling.c', 'views/forest.c',
+  'views/glow.c', 'views/grammar.c', 'views/grove.c', 'views/gss.c', 'views/itemquiz.c', 'views/ladder.c',
+  'views/lanes.c', 'views/lattice.c', 'views/lens.c', 'views/listing.c', 'views/lookups.c', 'views/maptable.c',
+  'views/movequiz.c', 'views/offers.c', 'views/overlay.c', 'views/parallel.c', 'views/phrase.c', 'views/plot.c',
+  'views/portrait.c', 'views/profile.c', 'views/quiz.c', 'views/race.c', 'views/rejection.c', 'views/replay.c',
+  'views/rulebook.c', 'views/sapling.c', 'views/scopes.c', 'views/search.c', 'views/sheet.c', 'views/sketch.c',
+  'views/slice.c', 'views/sortquiz.c', 'views/sortwords.c', 'views/stacks.c', 'views/stages.c', 'views/states.c',
+  'views/subject.c', 'views/tableau.c', 'views/tape.c', 'views/termtree.c', 'views/tokens.c', 'views/tree.c',
+  'views/treeplan.c', 'views/triangle.c', 'views/twins.c', 'views/unger.c', 'views/valiant.c', 'views/values.c',
+  'views/view.c', 'views/visits.c', 'views/walkwords.c', 'views/working.c',
 )
 export_sources = files(
   'export/cairo.c', 'export/dot.c', 'export/export.c', 'export/html.c', 'export/page.c', 'export/press.c',
   'export/reel.c', 'export/svg.c', 'export/tex.c', 'export/tikz.c', 'export/worksheet.c',
 )
 app_sources = files(
-  'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c', 'app/editor.c',
-  'app/export.c', 'app/exporttask.c',
-  'app/files.c', 'app/findbar.c', 'app/gestures.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c',
-  'app/recovery.c', 'app/rows.c', 'app/samples.c', 'app/strip.c', 'app/switches.c', 'app/viewport.c', 'app/window.c',
-  'app/access.c', 'app/examiner.c', 'app/lectern.c', 'app/predict.c', 'app/reference.c', 'app/spotlight.c',
+  'app/access.c', 'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c',
+  'app/editor.c', 'app/examiner.c', 'app/export.c', 'app/exporttask.c', 'app/files.c', 'app/findbar.c',
+  'app/gestures.c', 'app/lectern.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c', 'app/predict.c',
+  'app/recovery.c', 'app/reference.c', 'app/rows.c', 'app/samples.c', 'app/spotlight.c', 'app/strip.c',
+  'app/switches.c', 'app/viewport.c', 'app/window.c',
 )
 cli_sources = files(
   'cli/arguments.c', 'cli/check.c', 'cli/circularity.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c',

@@ -60,7 +60,7 @@ static gboolean write_sets(EspJob *job, const EspGrammar *grammar, gboolean foll
       if (esp_bits_has(follow ? info->follow : info->first, terminal))
         esp_vec_push(job->arena, &members, terminal);
     write_list(job, grammar, info->name,
-               esp_arena_printf(job->arena, "%s(%s)", follow ? "FOLLOW" : "FIRST", info->title), &members);
+               esp_arena_printf(job->arena, "%s(%s)", follow ? _("FOLLOW") : _("FIRST"), info->title), &members);
     if (!esp_run_afford(job->workspace->run, job->out->len, error))
       return FALSE;
   }

@@ -143,7 +143,7 @@ static const char *word_move(const EspShow *show, EspPair move, const char *colu
                             move.from);
   return esp_arena_printf(arena, _("State %u reduces by %s under %s: %s."), move.from, text,
                           table->kind == ESP_LR0   ? _("every terminal")
-                          : table->kind == ESP_SLR ? esp_arena_printf(arena, "FOLLOW(%s)", head)
+                          : table->kind == ESP_SLR ? esp_arena_printf(arena, _("FOLLOW(%s)"), head)
                                                    : _("its look-aheads"),
                           columns);
 }

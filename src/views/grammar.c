@@ -25,8 +25,8 @@ static gboolean prepare(EspShow *show, GError **error) {
 static const char *word_set(const EspProfile *profile, EspArena *arena, EspSetKind set, EspSymbol symbol) {
   return esp_arena_printf(arena,
                           set == ESP_SET_NULLABLE ? _("Is %s nullable?")
-                          : set == ESP_SET_FIRST  ? "FIRST(%s)"
-                                                  : "FOLLOW(%s)",
+                          : set == ESP_SET_FIRST  ? _("FIRST(%s)")
+                                                  : _("FOLLOW(%s)"),
                           esp_symbol(profile->grammar, symbol)->title);
 }
 
@@ -92,11 +92,11 @@ static void make_frame(const EspShow *show, guint32 step, EspArena *arena, EspFr
   } else if (g >= profile->growth.gains.n) {
     frame->kind = "stable";
     frame->line = LINE_REPEAT;
-    frame->caption =
-        esp_arena_printf(arena,
-                         g == ESP_NONE ? _("Round %u adds nothing, so these are all the nullable symbols.")
-                                       : _("Round %u adds nothing, so %s is at its fixed point."),
-                         profile->growth.n_rounds[ESP_NONE - g], ESP_NONE - g == ESP_SET_FIRST ? "FIRST" : "FOLLOW");
+    frame->caption = esp_arena_printf(arena,
+                                      g == ESP_NONE ? _("Round %u adds nothing, so these are all the nullable symbols.")
+                                                    : _("Round %u adds nothing, so %s is at its fixed point."),
+                                      profile->growth.n_rounds[ESP_NONE - g],
+                                      ESP_NONE - g == ESP_SET_FIRST ? _("FIRST") : _("FOLLOW"));
   } else {
     const EspGain *gain = &profile->growth.gains.at[g];
     frame->kind = kinds[gain->set];

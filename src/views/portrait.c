@@ -49,7 +49,7 @@ static EspPoint set_members(const Portrait *portrait, EspSymbol symbol, EspSetKi
 }
 
 static void draw_sets(Portrait *portrait) {
-  const char *const headings[] = {_("Nullable"), "FIRST", "FOLLOW"};
+  const char *const headings[] = {_("Nullable"), _("FIRST"), _("FOLLOW")};
   EspFigure *figure = portrait->figure;
   const EspGrammar *grammar = portrait->profile->grammar;
   EspSymbol end = MIN(grammar->symbols.n, grammar->n_terminals + ESP_MOST_PROFILED);
