@@ -1,1 +1,1 @@
-i18n.gettext('espalier', preset: 'glib')
+catalogues = i18n.gettext('espalier', preset: 'glib')[0]

@@ -51,6 +51,7 @@ test('export', find_program('test_export.py'), args: cli, kwargs: test_options)
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
 test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
 test('imports', find_program('test_imports.py'), args: cli, kwargs: test_options)
+test('translations', find_program('test_translations.py'), args: cli, kwargs: test_options + {'depends': [programs, catalogues]})
 test('install', find_program('test_install.py'),
   args: cli,
   kwargs: test_options + {'depends': [programs, manuals, gui ? [desktop_file, metainfo] : []]},
