@@ -60,3 +60,4 @@ test('install', find_program('test_install.py'),
 benchmark('parallel', executable('bench-parallel', 'bench/parallel.c', dependencies: workspace_dep), timeout: 300)
 benchmark('ladder', executable('bench-ladder', 'bench/ladder.c', dependencies: workspace_dep))
 benchmark('pascal', find_program('bench/pascal.py'), args: cli, timeout: 600)
+benchmark('parsers', find_program('bench/parsers.py'), args: cli, timeout: 1200)

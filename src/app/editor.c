@@ -13,6 +13,7 @@ struct _EspEditor {
   EspModel *model;
   EspSourceKind kind;
   GtkTextTag *tags[N_TAGS];
+  gboolean measuring;
   GtkTextMark *sight;        /* what to scroll to; a mark works before the lines have been measured */
   gboolean pointing, moving; /* the model is moving the cursor; the user is */
   EspTag selection;
@@ -167,6 +168,20 @@ static void esp_editor_class_init(EspEditorClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, EspEditor, find_bar);
 }
 
+/* A key that arrives with a frame leaves GTK to measure its line while it paints, too late for the scrollbars, and it
+ * warns. Word of a scroll makes it measure at once. */
+static gboolean measure_lines(GtkWidget *view, GdkFrameClock *clock, void *self) {
+  ESP_EDITOR(self)->measuring = FALSE;
+  g_signal_emit_by_name(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view)), "value-changed");
+  return G_SOURCE_REMOVE;
+}
+
+static void on_changed(EspEditor *self) {
+  if (!self->measuring)
+    gtk_widget_add_tick_callback(GTK_WIDGET(self->view), measure_lines, self, NULL);
+  self->measuring = TRUE;
+}
+
 static void esp_editor_init(EspEditor *self) {
   GtkTextIter start;
   gtk_widget_init_template(GTK_WIDGET(self));
@@ -177,6 +192,7 @@ static void esp_editor_init(EspEditor *self) {
   gtk_text_buffer_get_start_iter(self->buffer, &start);
   self->sight = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
   gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(self->buffer), FALSE);
+  esp_listen(self->buffer, "changed", on_changed, self);
   esp_find_bar_bind(self->find_bar, self->view);
   esp_listen(adw_style_manager_get_default(), "notify::dark", follow_theme, self);
   esp_listen(adw_style_manager_get_default(), "notify::high-contrast", follow_theme, self);

@@ -138,6 +138,6 @@ gboolean esp_draw_profile(EspShow *show, guint32 scene, EspFigure *figure, GErro
     (part == facts_first ? draw_sets : draw_facts)(&portrait);
     corner.y += esp_figure_move(figure, first, corner).height + LINE;
   }
-  figure->home = (EspPoint){corner.x, 0};
+  figure->home = (EspPoint){0};
   return esp_run_afford(show->workspace->run, 0, error);
 }
