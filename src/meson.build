@@ -1,7 +1,7 @@
 # Data flows down this file. Each folder sees only the libraries that it needs, so a stray include fails to compile.
 base_sources = files(
   'base/arena.c', 'base/base.c', 'base/crew.c', 'base/heap.c', 'base/index.c', 'base/install.c', 'base/interner.c',
-  'base/quest.c', 'base/relation.c', 'base/run.c', 'base/source.c', 'base/table.c', 'base/text.c',
+  'base/quest.c', 'base/relation.c', 'base/run.c', 'base/save.c', 'base/source.c', 'base/table.c', 'base/text.c',
 )
 expr_sources = files(
   'expr/builtins.c', 'expr/compiler.c', 'expr/format.c', 'expr/lexer.c', 'expr/link.c', 'expr/machine.c', 'expr/map.c',
@@ -10,6 +10,7 @@ expr_sources = files(
 grammar_sources = files(
   'grammar/analysis.c', 'grammar/build.c', 'grammar/compact.c', 'grammar/directives.c', 'grammar/equations.c',
   'grammar/grammar.c', 'grammar/growth.c', 'grammar/invent.c', 'grammar/lint.c', 'grammar/load.c', 'grammar/marks.c',
+  'grammar/matcher.c',
   'grammar/normal.c', 'grammar/occurrences.c', 'grammar/pass.c', 'grammar/precedence.c', 'grammar/predictive.c',
   'grammar/reader.c', 'grammar/scanner.c', 'grammar/sentences.c', 'grammar/smallest.c', 'grammar/sprawl.c',
   'grammar/transform.c', 'grammar/words.c', 'grammar/writer.c',

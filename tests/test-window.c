@@ -8,6 +8,8 @@
 #include "views/values.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/resource.h>
 
 static const char *folder;
 
@@ -325,6 +327,35 @@ static void test_save_and_reload(Desk *desk, const void *unused) {
   g_assert_true(g_file_get_contents(path, &saved, NULL, NULL) && g_str_has_suffix(saved, "%reject \"cc\"\n"));
 }
 
+/* A limit on the size of this process's files stands in for the disk. */
+static void test_full_disk(Desk *desk, const void *unused) {
+  g_autofree char *path = write_file("full.ag", "S -> a", -1);
+  g_autofree char *saved = NULL;
+  EspDocument *document = desk->window->documents[ESP_SOURCE_GRAMMAR];
+  struct rlimit usual;
+  esp_user_opens(desk, path);
+  esp_buffer_replace(document->buffer, "S -> b | c");
+  signal(SIGXFSZ, SIG_IGN);
+  g_assert_cmpint(getrlimit(RLIMIT_FSIZE, &usual), ==, 0);
+  g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &(struct rlimit){3, usual.rlim_max}), ==, 0);
+  g_action_group_activate_action(G_ACTION_GROUP(desk->window), "save", g_variant_new_uint32(ESP_SOURCE_GRAMMAR));
+  g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &usual), ==, 0);
+
+  esp_user_answers("The File Was Not Saved", "close");
+  g_assert_true(g_file_get_contents(path, &saved, NULL, NULL));
+  g_assert_cmpstr(saved, ==, "S -> a");
+  g_assert_true(holds(desk, ESP_SOURCE_GRAMMAR, "S -> b | c"));
+  g_assert_true(esp_document_is_unsaved(document));
+}
+
+static void test_past_the_budget(Desk *desk, const void *unused) {
+  g_autofree char *path = write_file("greedy.ag", "S -> a { S.v = len(range(0, 10 ^ 12)) }\n%sample \"a\"", -1);
+  esp_user_opens(desk, path);
+  esp_await(esp_find_widget(desk->window, "description", "This needs more than the memory budget of 2048 MB.") != NULL);
+  esp_buffer_replace(desk->window->documents[ESP_SOURCE_GRAMMAR]->buffer, "S -> a { S.v = len(range(0, 4321)) }");
+  esp_await(esp_desk_says(desk, "4321"));
+}
+
 static gboolean is_kept(const char *text) {
   g_autofree char *path = g_build_filename(folder, "espalier", "unsaved", NULL);
   g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
@@ -429,6 +460,8 @@ int main(int argc, char **argv) {
   g_test_add("/window/bad-files", Desk, NULL, esp_desk_open, test_bad_files, esp_desk_close);
   g_test_add("/window/save-and-reload", Desk, NULL, esp_desk_open, test_save_and_reload, esp_desk_close);
   g_test_add("/window/imported-file", Desk, NULL, esp_desk_open, test_imported_file, esp_desk_close);
+  g_test_add("/window/full-disk", Desk, NULL, esp_desk_open, test_full_disk, esp_desk_close);
+  g_test_add("/window/past-the-budget", Desk, NULL, esp_desk_open, test_past_the_budget, esp_desk_close);
   g_test_add("/window/cards", Desk, NULL, esp_desk_open, test_every_example_has_a_card, esp_desk_close);
   g_test_add("/window/crash", Desk, NULL, NULL, test_crash, esp_desk_close);
   g_test_add("/window/stored-recovery", Desk, NULL, NULL, test_stored_recovery, esp_desk_close);

@@ -1,5 +1,6 @@
 #include "app/document.h"
 
+#include "base/save.h"
 #include "grammar/transform.h"
 
 enum { CHANGED, TOUCHED, N_SIGNALS };
@@ -114,7 +115,6 @@ static const char *convert(EspDocument *self, EspArena *arena, const char *text,
 
 gboolean esp_document_save(EspDocument *self, const char *path, GError **error) {
   g_autoptr(EspArena) arena = esp_arena_new(NULL);
-  g_autoptr(GFile) file = g_file_new_for_path(path);
   g_autofree char *typed = esp_buffer_text(self->buffer);
   const EspImporter *wanted = self->kind == ESP_SOURCE_GRAMMAR ? esp_importer_for(path) : NULL;
   gboolean converts = wanted != esp_document_get_importer(self);
@@ -127,7 +127,7 @@ gboolean esp_document_save(EspDocument *self, const char *path, GError **error) 
     g_autofree char *joined = g_strjoinv("\r\n", lines);
     g_string_assign(text, joined);
   }
-  if (!g_file_replace_contents(file, text->str, text->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error))
+  if (!esp_save(path, text->str, text->len, error))
     return FALSE;
   if (converts)
     set_text(self, saved, FALSE);

@@ -4,23 +4,21 @@
 #include "grammar/scanner.h"
 
 #include "base/text.h"
+#include "grammar/matcher.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
-enum { N_BUCKETS = 256, SKIPPED = ESP_END, JIT_STACK = 64 << 20, DFA_ROOM = 1 << 15 };
+enum { N_BUCKETS = 256, SKIPPED = ESP_END };
 
 typedef struct {
-  pcre2_code *code;
+  EspRegex regex;
   EspSymbol terminal;
   EspSpan span;
-  gboolean longest;
   EspBits starts[N_BUCKETS / 64]; /* the bytes that a match may begin with */
 } Pattern;
 
 struct EspScanner {
   EspNumbers literals[N_BUCKETS];
   ESP_VEC(Pattern) patterns;
+  gsize spelling; /* the bytes of all literals, which bounds the work of trying them */
   gboolean ignore_case;
 };
 
@@ -37,12 +35,12 @@ static gunichar fold_at(const EspScanner *scanner, const char *p) {
 /* Asks PCRE2 whether each ASCII character is the start of a match, at the start of a line or within one. */
 static void find_starts(Pattern *pattern, pcre2_match_data *match) {
   guint32 lookbehind = 0;
-  pcre2_pattern_info(pattern->code, PCRE2_INFO_MAXLOOKBEHIND, &lookbehind);
+  pcre2_pattern_info(pattern->regex.code, PCRE2_INFO_MAXLOOKBEHIND, &lookbehind);
   for (int byte = 0; byte < N_BUCKETS; byte++) {
     const PCRE2_UCHAR text[] = {' ', byte};
     if (byte >= 0x80 || lookbehind > 0 ||
-        pcre2_match(pattern->code, text + 1, 1, 0, PCRE2_PARTIAL_HARD, match, NULL) != PCRE2_ERROR_NOMATCH ||
-        pcre2_match(pattern->code, text, 2, 1, PCRE2_PARTIAL_HARD, match, NULL) != PCRE2_ERROR_NOMATCH)
+        pcre2_match(pattern->regex.code, text + 1, 1, 0, PCRE2_PARTIAL_HARD, match, NULL) != PCRE2_ERROR_NOMATCH ||
+        pcre2_match(pattern->regex.code, text, 2, 1, PCRE2_PARTIAL_HARD, match, NULL) != PCRE2_ERROR_NOMATCH)
       esp_bits_add(pattern->starts, byte);
   }
 }
@@ -62,7 +60,7 @@ static void add_pattern(EspRun *run, EspScanner *scanner, const char *text, EspS
     return;
   }
   esp_arena_own(run->arena, code, (GDestroyNotify)pcre2_code_free);
-  pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* where that fails, pcre2_match interprets */
+  pcre2_jit_compile(code, PCRE2_JIT_PARTIAL_HARD); /* where that fails, pcre2_match interprets */
 
   pcre2_match_data *match = pcre2_match_data_create(1, NULL);
   guint32 last_reference = 0;
@@ -73,7 +71,7 @@ static void add_pattern(EspRun *run, EspScanner *scanner, const char *text, EspS
            pcre2_pattern_info(code, PCRE2_INFO_BACKREFMAX, &last_reference) == 0 && last_reference > 0)
     esp_error(run, span, _("A pattern that asks for its longest match cannot refer back to a group"));
   esp_vec_push(run->arena, &scanner->patterns,
-               (Pattern){code, terminal, span, strstr(text, ESP_PATTERN_LONGEST) != NULL});
+               (Pattern){{text, code, strstr(text, ESP_PATTERN_LONGEST) != NULL}, terminal, span});
   find_starts(&esp_vec_last(&scanner->patterns), match);
   pcre2_match_data_free(match);
 }
@@ -88,6 +86,7 @@ EspScanner *esp_scanner_new(const EspDraft *draft, const EspGrammar *grammar) {
                   token->name.text != NULL ? esp_names_get(draft->terminals, token->name.text) : SKIPPED, token->span);
   for (EspSymbol terminal = 1; terminal < grammar->n_terminals; terminal++) {
     const EspSymbolInfo *info = esp_symbol(grammar, terminal);
+    scanner->spelling += info->literal ? strlen(info->name) : 0;
     if (info->literal)
       esp_vec_push(run->arena, &scanner->literals[fold_at(scanner, info->name) % N_BUCKETS], terminal);
     if (info->pattern != NULL && !info->declared)
@@ -119,16 +118,8 @@ static EspToken longest_literal(const EspGrammar *grammar, const char *text, gui
 
 const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSource *program, GError **error) {
   g_autoptr(EspArena) scratch = esp_run_scratch(run);
-  pcre2_match_data *match =
-      esp_arena_own(scratch, pcre2_match_data_create(1, NULL), (GDestroyNotify)pcre2_match_data_free);
-  pcre2_match_context *context =
-      esp_arena_own(scratch, pcre2_match_context_create(NULL), (GDestroyNotify)pcre2_match_context_free);
-  pcre2_jit_stack_assign(
-      context, NULL,
-      esp_arena_own(scratch, pcre2_jit_stack_create(1 << 15, JIT_STACK, NULL), (GDestroyNotify)pcre2_jit_stack_free));
-  const PCRE2_SIZE *found = pcre2_get_ovector_pointer(match);
+  EspMatcher *matcher = esp_matcher_new(run, scratch, program);
   EspTokens *tokens = esp_arena_new0(run->arena, EspTokens, 1);
-  int *room = NULL;
   tokens->source = program;
 
   for (guint32 at = 0; at < program->length;) {
@@ -136,21 +127,17 @@ const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSourc
     ESP_EACH (pattern, &grammar->scanner->patterns) {
       if (!esp_bits_has(pattern->starts, (guchar)program->text[at]))
         continue;
-      PCRE2_SPTR text = (PCRE2_SPTR)program->text;
-      if (pattern->longest && room == NULL)
-        room = esp_arena_new0(scratch, int, DFA_ROOM);
-      int outcome = pattern->longest
-                        ? pcre2_dfa_match(pattern->code, text, program->length, at, PCRE2_NO_UTF_CHECK, match, context,
-                                          room, DFA_ROOM)
-                        : pcre2_match(pattern->code, text, program->length, at, PCRE2_NO_UTF_CHECK, match, context);
-      if (outcome < PCRE2_ERROR_NOMATCH) {
+      guint32 end = esp_matcher_try(matcher, &pattern->regex, at);
+      if (end == ESP_NONE && !esp_run_check(run, error))
+        return NULL;
+      if (end == ESP_NONE) {
         esp_fail(error, ESP_ERROR_LIMIT,
                  _("The pattern on line %u of the grammar backtracks past its limit on line %u of the program"),
                  esp_source_place(grammar->source, pattern->span.start).line, esp_source_place(program, at).line);
         return NULL;
       }
-      if (outcome >= 0 && found[1] > best.end)
-        best = (EspToken){pattern->terminal, at, found[1]};
+      if (end > best.end)
+        best = (EspToken){pattern->terminal, at, end};
     }
     guint32 next = g_utf8_next_char(program->text + at) - program->text;
     if (best.end == at && !esp_is_space(g_utf8_get_char(program->text + at))) {
@@ -161,7 +148,7 @@ const EspTokens *esp_scan(EspRun *run, const EspGrammar *grammar, const EspSourc
     if (best.terminal != SKIPPED)
       esp_vec_push(run->arena, &tokens->list, best);
     at = MAX(best.end, next);
-    if (!esp_run_spend(run, 1 + 16 * (gsize)grammar->scanner->patterns.n, error))
+    if (!esp_run_spend(run, 1 + grammar->scanner->spelling / 64 + 16 * (gsize)grammar->scanner->patterns.n, error))
       return NULL;
   }
   return tokens;
