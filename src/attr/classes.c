@@ -11,8 +11,14 @@ void esp_rung_blame(EspArena *arena, EspRung *rung, const char *reason, guint32 
     esp_vec_push(arena, &rung->blame, (EspPair){rule, equation});
 }
 
+/* Pays for closing the rule's matrix. A run that is spent stays so, and the caller then fails. */
+static gboolean can_close(EspRun *run, const EspRule *rule) {
+  return esp_run_spend(run, 1 + (gsize)rule->slots.n * rule->slots.n, NULL);
+}
+
 void esp_blame_own_cycles(EspRun *run, const EspGrammar *grammar, EspRung *rung) {
-  for (guint32 r = 0; r < grammar->rules.n && rung->answer != ESP_ANSWER_NO; r++) {
+  for (guint32 r = 0; r < grammar->rules.n && rung->answer != ESP_ANSWER_NO && can_close(run, &grammar->rules.at[r]);
+       r++) {
     g_autoptr(EspArena) scratch = esp_run_scratch(run);
     const EspRule *rule = &grammar->rules.at[r];
     EspMatrix own = esp_matrix_of_rule(scratch, rule), closed = esp_matrix_copy(scratch, &own);
@@ -46,7 +52,7 @@ static gboolean is_known_before(const EspGrammar *grammar, const EspRule *rule, 
 
 EspRung esp_test_l_attributed(EspRun *run, const EspGrammar *grammar) {
   EspRung rung = {ESP_ANSWER_YES, _("Nothing is inherited from the right: one pass from left to right will do.")};
-  for (guint32 r = 0; r < grammar->rules.n; r++) {
+  for (guint32 r = 0; r < grammar->rules.n && can_close(run, &grammar->rules.at[r]); r++) {
     g_autoptr(EspArena) scratch = esp_run_scratch(run);
     const EspRule *rule = &grammar->rules.at[r];
     EspMatrix closed = esp_matrix_new(scratch, rule->slots.n);
@@ -55,7 +61,7 @@ EspRung esp_test_l_attributed(EspRun *run, const EspGrammar *grammar) {
         if (rule->usable && equation->kind == ESP_STATEMENT_LOCAL)
           esp_matrix_add(&closed, *read, equation->slot);
     esp_matrix_close(&closed);
-    for (guint32 e = 0; e < rule->equations.n && rule->usable; e++) {
+    for (guint32 e = 0; e < rule->equations.n && rule->usable && can_close(run, rule); e++) {
       guint32 position = rule->slots.at[rule->equations.at[e].slot].position;
       ESP_EACH (read, &rule->equations.at[e].reads)
         for (guint32 slot = 0; slot < rule->slots.n && position > 0 && position <= rule->length; slot++)

@@ -87,6 +87,8 @@ static const EspTable *require_one_pass(EspRun *run, const EspGrammar *grammar, 
   if (!esp_matrix_afford(run, grammar, error))
     return NULL;
   EspRung rung = esp_test_l_attributed(run, grammar);
+  if (!esp_run_check(run, error))
+    return NULL;
   if (rung.answer == ESP_ANSWER_NO) {
     esp_rung_refuse(grammar, &rung, _("Recursive descent needs an L-attributed grammar, and this one is not."), error);
     return NULL;

@@ -160,8 +160,11 @@ static Kastens begin(EspRun *run, EspArena *scratch, EspOrder *order) {
                      esp_arena_new0(scratch, Origin *, n_symbols),
                      esp_arena_new0(scratch, guint32, n_symbols),
                      esp_arena_new0(scratch, guint32, n_rules)};
-  for (guint32 r = 0; r < n_rules; r++)
+  for (guint32 r = 0; r < n_rules; r++) {
     kastens.normal[r] = normal_form(scratch, &grammar->rules.at[r]);
+    if (!esp_run_spend(run, esp_matrix_cost(&kastens.normal[r]), NULL))
+      return kastens;
+  }
   for (EspSymbol symbol = 0; symbol < n_symbols; symbol++) {
     guint32 n = esp_symbol(grammar, symbol)->attributes.n;
     kastens.induced[symbol] = esp_matrix_new(scratch, n);
@@ -184,6 +187,8 @@ const EspOrder *esp_test_ordered(EspRun *run, const EspGrammar *grammar, GError 
   Kastens kastens = begin(run, scratch, order);
   const EspAnswer *answer = &order->rung.answer;
   esp_blame_own_cycles(run, grammar, &order->rung);
+  if (!esp_run_check(run, error))
+    return NULL;
 
   /* Edges travel both up and down, so the sweeps go both ways in turn. */
   for (guint32 sweep = 0, before = ESP_NONE; before != kastens.time; sweep++) {

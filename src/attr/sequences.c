@@ -82,7 +82,7 @@ EspSequence esp_make_sequence(EspRun *run, const EspOrder *order, const EspRule 
                      esp_arena_new0(scratch, guint32, rule->length + 1)};
   for (planner.visit = 1; planner.visit <= order->n_visits[rule->head]; planner.visit++) {
     settle(&planner, 0, planner.visit, TRUE);
-    for (guint32 position = 1; position <= rule->length; position++) {
+    for (guint32 position = 1; position <= rule->length && esp_run_spend(run, 1 + rule->slots.n, NULL); position++) {
       if (!is_due(&planner, position))
         continue;
       guint32 visit = ++planner.n_visits[position];

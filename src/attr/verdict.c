@@ -81,6 +81,8 @@ const EspVerdict *esp_verdict_new(EspRun *run, const EspGrammar *grammar, EspVer
     return NULL;
   verdict->rungs[ESP_RUNG_S] = esp_test_s_attributed(run, tested);
   verdict->rungs[ESP_RUNG_L] = esp_test_l_attributed(run, tested);
+  if (!esp_run_check(run, error))
+    return NULL;
   verdict->rungs[ESP_RUNG_ORDERED] = verdict->order->rung;
   verdict->rungs[ESP_RUNG_STRONG] =
       verdict->strong->cyclic

@@ -22,6 +22,7 @@ struct EspArena {
   char *free;
   gsize n_free, chunk_size, held;
   gsize *meter;
+  gint64 *credit;
 };
 
 EspArena *esp_arena_new(gsize *meter) {
@@ -29,6 +30,11 @@ EspArena *esp_arena_new(gsize *meter) {
   arena->ring = (Block){&arena->ring, &arena->ring};
   arena->chunk_size = FIRST_CHUNK;
   arena->meter = meter;
+  return arena;
+}
+
+EspArena *esp_arena_bill(EspArena *arena, gint64 *credit) {
+  arena->credit = credit;
   return arena;
 }
 
@@ -58,6 +64,8 @@ static void *adopt(EspArena *arena, Block *block, gsize growth) {
   arena->held += growth;
   if (arena->meter != NULL)
     *arena->meter += growth;
+  if (arena->credit != NULL)
+    *arena->credit -= (gint64)(growth / 64);
   return block + 1;
 }
 

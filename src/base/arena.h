@@ -9,6 +9,8 @@ typedef struct EspArena EspArena;
 
 /* The arena adds what it holds to *meter, which must outlive it, or may be NULL. */
 EspArena *esp_arena_new(gsize *meter);
+/* Growth is also taken from *credit, so that a few large allocations bring on the next look at the budget. */
+EspArena *esp_arena_bill(EspArena *arena, gint64 *credit);
 void esp_arena_free(EspArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EspArena, esp_arena_free)
 

@@ -6,7 +6,7 @@ enum { CREDIT = 4096, MOST_DIAGNOSTICS = 1000 };
 
 EspRun *esp_run_new(EspBudget budget, GCancellable *cancellable) {
   EspRun *run = g_new0(EspRun, 1);
-  run->arena = esp_arena_new(&run->n_bytes);
+  run->arena = esp_run_scratch(run);
   run->budget = budget;
   esp_run_renew(run);
   run->cancellable = cancellable != NULL ? g_object_ref(cancellable) : NULL;

@@ -57,7 +57,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EspRun, esp_run_free)
 void esp_run_renew(EspRun *run);
 
 /* An arena for one call's working memory, which counts against the run while it lasts. */
-static inline EspArena *esp_run_scratch(EspRun *run) { return esp_arena_new(&run->n_bytes); }
+static inline EspArena *esp_run_scratch(EspRun *run) {
+  return esp_arena_bill(esp_arena_new(&run->n_bytes), &run->credit);
+}
 
 /* Fails if the run is cancelled, or if the budget is spent or would be by so many more bytes. */
 gboolean esp_run_afford(EspRun *run, guint64 n_bytes, GError **error);

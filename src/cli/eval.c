@@ -12,6 +12,19 @@ static EspNumbers attribute_order(EspJob *job, const EspEvaluation *evaluation) 
   return order;
 }
 
+/* A long name is stored once, but listed for each of its instances. */
+static gboolean can_list(EspJob *job, const EspGraph *graph, const EspNumbers *instances, GError **error) {
+  guint64 size = job->out->len;
+  ESP_EACH (instance, instances) {
+    EspSymbol symbol = esp_tree_node(graph->tree, graph->node[*instance])->symbol;
+    size += LONGEST_IN_ORDER + strlen(esp_symbol(graph->tree->grammar, symbol)->name) +
+            strlen(esp_instance_name(graph, *instance));
+    if (!esp_run_afford(job->workspace->run, size, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 static gboolean write_value(EspJob *job, const char *key, EspValue value, EspFormat format, GError **error) {
   if (job->arguments.json)
     esp_json_key(job->out, key);
@@ -70,6 +83,8 @@ static gboolean write_json(EspJob *job, const EspParse *parse, const EspEvaluati
 
   if (evaluation->closings.n > 0) {
     EspNumbers cycle = esp_evaluation_cycle(job->arena, evaluation, 0);
+    if (!can_list(job, evaluation->graph, &cycle, error))
+      return FALSE;
     esp_job_write_instances(job, "cycle", evaluation->graph, &cycle);
   } else {
     esp_json_string(json, "cycle", NULL);
@@ -99,6 +114,8 @@ gboolean esp_command_eval(EspJob *job, GError **error) {
   if (parse == NULL || evaluation == NULL)
     return FALSE;
   job->exit = parse->accepted && esp_evaluation_is_clean(evaluation) ? ESP_EXIT_YES : ESP_EXIT_NO;
+  if (job->arguments.order && !can_list(job, evaluation->graph, &evaluation->order, error))
+    return FALSE;
   if (job->arguments.json)
     return write_json(job, parse, evaluation, error);
   if (!parse->accepted)

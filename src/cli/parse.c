@@ -5,7 +5,7 @@
 
 enum { MOST_DRAWN = 60, LONGEST_TOKEN = 60 }; /* a tree of more nodes is printed on one line */
 
-static void write_chart(EspJob *job, const EspParse *parse) {
+static gboolean write_chart(EspJob *job, const EspParse *parse, GError **error) {
   const EspChart *chart = parse->earley;
   const EspGrammar *grammar = parse->grammar;
   gboolean json = job->arguments.json;
@@ -19,6 +19,8 @@ static void write_chart(EspJob *job, const EspParse *parse) {
     for (guint32 e = chart->sets.at[set]; e < chart->sets.at[set + 1]; e++) {
       EspItem item = chart->entries.at[e].item;
       guint32 rule = grammar->item_rule.at[item], origin = chart->calls.at[chart->entries.at[e].call].origin;
+      if (!esp_run_afford(job->workspace->run, job->out->len, error))
+        return FALSE;
       if (!json) {
         g_string_append_printf(job->out, "  [%s, %u]\n", esp_item_title(job->arena, grammar, item), origin);
         continue;
@@ -34,6 +36,7 @@ static void write_chart(EspJob *job, const EspParse *parse) {
   }
   if (json)
     esp_json_close(job->out, ']');
+  return TRUE;
 }
 
 /* Only the user's own nonterminals are listed. */
@@ -97,12 +100,24 @@ static void draw_tree(EspJob *job, const EspTree *tree) {
   }
 }
 
+/* A long name is stored once, but written at each of its nodes. */
+static gboolean can_write(EspJob *job, const EspTree *tree, GError **error) {
+  guint64 size = job->out->len;
+  ESP_EACH (node, &tree->nodes) {
+    gsize length = node->rule != ESP_NONE ? strlen(esp_symbol(tree->grammar, node->symbol)->name) : 0;
+    size += length;
+    if (!esp_run_spend(job->workspace->run, length / 64, error))
+      return FALSE;
+  }
+  return esp_run_afford(job->workspace->run, size, error);
+}
+
 static gboolean write_trees(EspJob *job, EspCensus *census, guint64 n_trees, GError **error) {
   if (job->arguments.json)
     esp_json_open(job->out, "trees", '[');
   for (guint64 k = 0; census != NULL && k < MIN(n_trees, census->count); k++) {
     const EspTree *tree = esp_census_tree(job->workspace->run, census, k, error);
-    if (tree == NULL)
+    if (tree == NULL || !can_write(job, tree, error))
       return FALSE;
     g_autoptr(GString) text = g_string_new(NULL);
     esp_tree_write(tree, text);
@@ -157,8 +172,8 @@ gboolean esp_command_parse(EspJob *job, GError **error) {
 
   job->exit = parse->accepted ? ESP_EXIT_YES : ESP_EXIT_NO;
   write_verdict(job, parse, count);
-  if (parse->earley != NULL)
-    write_chart(job, parse);
+  if (parse->earley != NULL && !write_chart(job, parse, error))
+    return FALSE;
   if (parse->stretches != NULL && !write_stretches(job, parse, error))
     return FALSE;
   return (job->arguments.json && job->arguments.trees == NULL) || write_trees(job, census, n_trees, error);

@@ -87,6 +87,8 @@ gboolean esp_command_table(EspJob *job, GError **error) {
     write_summary(job, table);
   for (guint32 c = 0; c < n; c++) {
     EspExample example;
+    if (!esp_run_afford(job->workspace->run, job->out->len, error))
+      return FALSE;
     if (atlas != NULL &&
         !esp_conflict_example(atlas, &table->conflicts.at[c], esp_example_patience(n), &example, error))
       return FALSE;

@@ -46,6 +46,8 @@ static gboolean call_str(EspCall *call) { return esp_value_to_string(call->run, 
 
 static gboolean give_number(EspCall *call) {
   EspValue value = call->in[0];
+  if (value.kind == ESP_VALUE_STRING && !esp_run_spend(call->run, value.slice->size / 8, call->error))
+    return FALSE;
   call->out = value.kind == ESP_VALUE_STRING ? esp_number_from_text(value.slice->data, value.slice->size) : value;
   return esp_is_number(call->out) || esp_wrong_type(call->name, _("a number or a numeral"), value, call->error);
 }

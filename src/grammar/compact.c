@@ -23,11 +23,14 @@ static gsize longest_in(GHashTable *names, const char *text) {
   return length;
 }
 
+/* A run that is spent stays so, and the loader then fails. */
+static gboolean can_go_on(const EspDraft *draft) { return esp_run_spend(draft->run, LONGEST_NAME, NULL); }
+
 static gboolean is_evidence(const EspDraft *draft, const EspWord *word) {
   gboolean has_head = FALSE;
   if (word->kind != ESP_WORD_BARE || esp_draft_knows(draft, word->text))
     return FALSE;
-  for (const char *p = word->text; *p != '\0';) {
+  for (const char *p = word->text; *p != '\0' && can_go_on(draft);) {
     gsize head = longest_in(draft->heads, p);
     if (head == 0 ? g_unichar_isupper(g_utf8_get_char(p)) : p[head] == '\'') /* E' beside E is a symbol still to come */
       return FALSE;
@@ -53,7 +56,7 @@ static const EspWord *find_evidence(const EspDraft *draft) {
 static void cut(const EspDraft *draft, const EspWord *word, EspWords *pieces) {
   const char *source = draft->source->text;
   guint32 at = word->span.start;
-  for (const char *p = word->text; *p != '\0';) {
+  for (const char *p = word->text; *p != '\0' && can_go_on(draft);) {
     gsize head = longest_in(draft->heads, p), token = MAX(longest_in(draft->token_names, p), esp_customary_prefix(p));
     EspWord piece = *word;
     piece.capital = token == 0 && g_unichar_isupper(g_utf8_get_char(p));

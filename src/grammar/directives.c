@@ -108,9 +108,12 @@ static gboolean read_declaration(Directive *line) {
   if (!take_names(line, &attributes) || !accept(line, ':') || !take_names(line, &symbols))
     return FALSE;
   ESP_EACH (symbol, &symbols)
-    ESP_EACH (attribute, &attributes)
+    ESP_EACH (attribute, &attributes) {
+      if (!esp_run_check(line->run, NULL))
+        return TRUE; /* the reader stops at its own check */
       esp_vec_push(line->run->arena, &line->draft->declarations,
                    (EspDeclaration){*attribute, *symbol, g_str_equal(line->name, "inh")});
+    }
   return TRUE;
 }
 

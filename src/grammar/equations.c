@@ -56,6 +56,8 @@ static void give(Builder *builder, EspSymbol symbol, EspAttribute attribute) {
 static void declare(Builder *builder) {
   ESP_EACH (declaration, &builder->draft->declarations) {
     EspSymbol symbol = esp_names_get(builder->draft->nonterminals, declaration->symbol.text);
+    if (!esp_run_spend(builder->run, 16, NULL))
+      return;
     if (symbol == ESP_NONE)
       esp_error(builder->run, declaration->symbol.span,
                 _("“%s” heads no rule, so it cannot be given the attribute “%s”"), declaration->symbol.text,
@@ -232,6 +234,8 @@ static void fill_rule(Builder *builder, guint32 r) {
   gboolean understood = TRUE;
 
   for (guint32 position = 0; position <= rule->length; position++) {
+    if (!esp_run_spend(builder->run, esp_symbol(builder->grammar, esp_rule_symbol(rule, position))->attributes.n, NULL))
+      return;
     for (guint32 i = 0; i < esp_symbol(builder->grammar, esp_rule_symbol(rule, position))->attributes.n; i++)
       esp_vec_push(builder->run->arena, &rule->slots, (EspSlot){position, i, ESP_NONE});
     rule->first_slot[position + 1] = rule->slots.n;

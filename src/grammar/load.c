@@ -65,6 +65,8 @@ const EspGrammar *esp_grammar_load(EspRun *run, const EspSource *source, EspSeve
     esp_draft_cut_compact(&draft);
   }
   esp_draft_find_occurrences(&draft);
+  if (!esp_run_afford(run, 0, error))
+    return NULL;
   EspGrammar *grammar = esp_draft_build(&draft);
   esp_draft_add_precedence(&draft, grammar);
   grammar->scanner = esp_scanner_new(&draft, grammar);

@@ -33,7 +33,7 @@ static void split_rule(EspPass *pass, EspIndex *tails, guint32 r) {
   guint32 n_new = rule->length - 2;
   for (; n_new > 0 && esp_index_get(tails, rule->body[n_new], tail, 0) != ESP_NONE; n_new--)
     tail = esp_index_get(tails, rule->body[n_new], tail, 0);
-  for (guint32 i = 0; i <= n_new; i++) {
+  for (guint32 i = 0; i <= n_new && pass->error == NULL; i++) {
     const EspSymbol pair[] = {rule->body[i], i < n_new ? esp_pass_new_symbol(pass, r, rule->head, FALSE) : tail};
     guint32 made = esp_pass_add(pass, r, head, pair, 2);
     *(i == 0 ? &pass->heir[r] : esp_index_slot(pass->scratch, tails, pair[0], pair[1], 0)) = i == 0 ? made : head;

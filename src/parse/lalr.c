@@ -28,7 +28,8 @@ static void read_directly(Lalr *lalr, const EspTransition *transition, guint32 g
     esp_vec_push(lalr->scratch, &lalr->reads, (EspPair){g, lalr->goto_of[next - table->transitions.at]});
 }
 
-static void walk_rule(Lalr *lalr, guint32 state, guint32 r, guint32 g) {
+/* Returns the work done. */
+static gsize walk_rule(Lalr *lalr, guint32 state, guint32 r, guint32 g) {
   const EspTable *table = lalr->table;
   const EspRule *rule = &table->grammar->rules.at[r];
   guint32 solid = rule->length; /* all that comes after so many symbols is nullable */
@@ -40,9 +41,13 @@ static void walk_rule(Lalr *lalr, guint32 state, guint32 r, guint32 g) {
       esp_vec_push(lalr->scratch, &lalr->includes, (EspPair){lalr->goto_of[transition - table->transitions.at], g});
     state = transition->to;
   }
-  ESP_EACH_OF_STATE(reduction, table, reductions, state)
-  if (reduction->rule == r)
-    esp_vec_push(lalr->scratch, &lalr->lookbacks, (EspPair){reduction - table->reductions.at, g});
+  gsize work = 16 + rule->length;
+  ESP_EACH_OF_STATE(reduction, table, reductions, state) {
+    work++;
+    if (reduction->rule == r)
+      esp_vec_push(lalr->scratch, &lalr->lookbacks, (EspPair){reduction - table->reductions.at, g});
+  }
+  return work;
 }
 
 gboolean esp_automaton_add_lalr(EspRun *run, EspTable *table, GError **error) {
@@ -61,9 +66,10 @@ gboolean esp_automaton_add_lalr(EspRun *run, EspTable *table, GError **error) {
     if (lalr.goto_of[t] != ESP_NONE)
       read_directly(&lalr, transition, lalr.goto_of[t]);
     ESP_EACH (r, rules)
-      if (grammar->rules.at[*r].usable)
-        walk_rule(&lalr, transition->from, *r, lalr.goto_of[t]);
-    if (!esp_run_spend(run, 1 + 16 * (gsize)rules->n, error))
+      if (grammar->rules.at[*r].usable &&
+          !esp_run_spend(run, walk_rule(&lalr, transition->from, *r, lalr.goto_of[t]), error))
+        return FALSE;
+    if (!esp_run_spend(run, 1 + rules->n, error))
       return FALSE;
   }
   esp_relation_close_sets(scratch, lalr.follows.n, &lalr.reads, lalr.follows.at, n_words);

@@ -48,7 +48,7 @@ static EspWords read_body(const Reader *reader) {
     return body;
   /* With an entity in it, the text no longer lines up with the file. */
   gboolean aligned = strlen(right.text) == right.span.end - right.span.start;
-  for (const char *p = right.text; *p != '\0'; p = g_utf8_next_char(p)) {
+  for (const char *p = right.text; *p != '\0' && esp_run_check(run, NULL); p = g_utf8_next_char(p)) {
     gsize length = g_utf8_next_char(p) - p, at = right.span.start + (p - right.text);
     const char *text = esp_arena_strndup(run->arena, p, length);
     EspWord word = esp_import_word(is_variable(text) ? ESP_WORD_BARE : ESP_WORD_QUOTED, text,
@@ -145,9 +145,10 @@ gboolean esp_import_jflap(EspDraft *draft, GError **error) {
       return FALSE;
     g_markup_parse_context_parse(context, text + at, (gssize)(end - at), &damage);
   }
-  if (!reader.refused && (damage != NULL || !g_markup_parse_context_end_parse(context, &damage)))
-    esp_error(draft->run, reader.tag, _("This is not the XML that JFLAP writes. %s"), damage->message);
-  else if (!reader.refused && draft->alternatives.n > 0)
+  if (!reader.refused && (damage != NULL || !g_markup_parse_context_end_parse(context, &damage))) {
+    g_autofree char *reason = g_utf8_make_valid(damage->message, -1); /* GLib may quote half a character */
+    esp_error(draft->run, reader.tag, _("This is not the XML that JFLAP writes. %s"), reason);
+  } else if (!reader.refused && draft->alternatives.n > 0)
     esp_note(draft->run, draft->alternatives.at[0].head.span,
              _("Read as a JFLAP grammar: each character is a symbol, and capitals are nonterminals. No rule is left "
                "out"));

@@ -1,0 +1,211 @@
+#!/usr/bin/env python3
+"""Deep, long and explosive inputs, and a world that fails. The caps are there to end a test that has failed."""
+import json
+import os
+import re
+import resource
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+from harness import CLI, complaint, file, main
+
+SANITIZED = b"__asan_init" in Path(CLI).read_bytes()
+CPU_SECONDS = 60 if SANITIZED else 15
+STACK = 512 << 10  # too little for a frame per rule or per node
+DEEP, CHAIN = 500_000, 20_000
+AMBIGUOUS = "S -> S S | a"
+GENERAL = "glr", "earley", "cyk", "valiant", "unger", "parallel-glr", "parallel-earley", "agents"
+
+
+def capped(code, *args, megabytes=1024, program=CLI, largest_file=None):
+    def cap():
+        limits = {resource.RLIMIT_CPU: CPU_SECONDS, resource.RLIMIT_STACK: STACK, resource.RLIMIT_CORE: 0,
+                  resource.RLIMIT_DATA: None if SANITIZED else megabytes << 20, resource.RLIMIT_FSIZE: largest_file}
+        for kind, most in limits.items():
+            if most is not None:
+                resource.setrlimit(kind, (most, most))
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+
+    # ASan reserves terabytes, so it has to keep the cap itself.
+    env = {**os.environ, "ASAN_OPTIONS": f"quarantine_size_mb=8:hard_rss_limit_mb={2 * megabytes}"}
+    done = subprocess.run([program, *map(str, args), "--json"], capture_output=True, env=env, preexec_fn=cap, timeout=300)
+    assert (done.returncode, done.stderr) == (code, b""), (args, done.returncode, done.stdout[:500], done.stderr[:2000])
+    return json.loads(done.stdout)
+
+
+def refusal(*args, **caps):
+    return complaint(capped(3, *args, **caps))["message"]
+
+
+def runs_out_of_memory(*args):
+    assert "budget of 16 MB" in refusal(*args, "--max-memory", 16, "--max-seconds", 300, megabytes=128), args
+
+
+def runs_out_of_time(*args):
+    assert "budget of 0.2 s" in refusal(*args, "--max-seconds", 0.2, "--max-memory", 100_000, megabytes=4096), args
+
+
+def letters(n):
+    return file("a" * n, "program")
+
+
+def test_a_deep_tree_is_parsed_and_printed():
+    grammar, program = file("S -> ( S ) | x"), file("(" * DEEP + "x" + ")" * DEEP, "program")
+    tree = '(S "(" ' * DEEP + '(S "x")' + ' ")")' * DEEP
+    for parser in "ll1", "lr0", "slr", "lalr", "lr1", "glr", "earley", "fischer":
+        answer = capped(0, "parse", grammar, program, "--parser", parser, "--threads", 3, "--trees", 1,
+                        "--max-seconds", 300)
+        assert answer["trees"] == [tree], parser
+
+
+def test_a_deep_value_is_compared_and_printed():
+    grammar = file("S -> L { S.same = L.a == L.b; S.text = str(L.a) }\n"
+                   "L -> a L1 { L.a = N(L1.a); L.b = N(L1.b) } | ε { L.a = Z; L.b = Z }")
+    answer = capped(0, "eval", grammar, letters(DEEP), "--max-seconds", 300)
+    assert answer["attributes"] == {"same": True, "text": "N(" * DEEP + "Z" + ")" * DEEP}
+
+
+def chain(equations=True):
+    rules = [(f"A{i}x -> A{i + 1}x", f"A{i}x.v = A{i + 1}x.v + 1") for i in range(CHAIN)]
+    rules.append((f"A{CHAIN}x -> a", f"A{CHAIN}x.v = 0"))
+    return file("\n".join(f"{rule} {{ {equation} }}" if equations else rule for rule, equation in rules))
+
+
+def test_a_chain_of_unit_rules_is_evaluated():
+    for evaluator in "dfs", "visits":
+        assert capped(0, "eval", chain(), "--text", "a", "--evaluator", evaluator)["attributes"] == {"v": CHAIN}
+    assert capped(0, "circularity", chain())["ordered"]
+
+
+def test_a_chain_of_unit_rules_is_analysed_and_rewritten():
+    grammar = chain(equations=False)
+    assert capped(0, "check", grammar)["first"]["A0x"] == ["a"]
+    assert capped(0, "table", grammar, "--kind", "ll1")["conflicts"] == []
+    assert "states, which is the limit" in refusal("table", grammar, "--kind", "lalr")
+    for form, n_rules in ("cnf", 1), ("no-left-recursion", CHAIN + 1), ("left-factored", CHAIN + 1):
+        assert len(capped(0, "transform", grammar, "--to", form)["rules"]) == n_rules, form
+
+
+def test_a_map_of_many_names_is_not_copied():
+    n = 100_000  # in order, the worst case for a search tree; a copy for each name would take gigabytes
+    grammar = file("S -> L { S.n = len(L.m); S.last = L.m['n099999'] }\n"
+                   "L -> L1 id { L.m = put(L1.m, id.text, len(L1.m)) } | ε { L.m = [:] }")
+    answer = capped(0, "eval", grammar, file(" ".join(f"n{i:06}" for i in range(n)), "program"), "--max-memory", 256)
+    assert answer["attributes"] == {"n": n, "last": n - 1}
+
+
+def test_a_cubic_parse():
+    for parser in GENERAL:
+        for runs_out in runs_out_of_time, runs_out_of_memory:
+            runs_out("parse", file(AMBIGUOUS), letters(40_000), "--parser", parser, "--threads", 2)
+
+
+def test_values_that_double_at_each_node():
+    for double in "L1.v ++ L1.v", "[L1.v, L1.v]", "str([L1.v, L1.v])", "replace(L1.v, 'x', L1.v)":
+        runs_out_of_memory("eval", file(f"L -> a L1 {{ L.v = {double} }} | ε {{ L.v = 'xx' }}"), letters(100))
+    runs_out_of_time("eval", file("S -> L { S.v = L.a == L.b }\nL -> ε { L.a = 0; L.b = 0 }\n"
+                                  "L -> a L1 { L.a = [L1.a, L1.a]; L.b = [L1.b, L1.b] }"), letters(100))
+
+
+def test_patterns_that_backtrack():
+    assert "backtracks" in refusal("parse", file("%token t /(a+)+[bc]/\nS -> t"), letters(100))
+    # PCRE2's own limit does not catch these.
+    for pattern in "a*[bc]", "a*a*[bc]", "(?#longest)(a|aa)*(a+)+[bc]":
+        runs_out_of_time("parse", file(f"%token t /{pattern}/\nS -> t | a S"), letters(2_000_000))
+
+
+def test_long_tokens_are_whole():
+    for pattern in "é+x?", "(?#longest)(é|éx)+", "(é+?)+(x|$)":
+        grammar = file(f"%token t /{pattern}/\nS -> S1 t {{ S.v = S1.v ++ [len(t.text)] }} | ε {{ S.v = [] }}")
+        lengths = [*range(124, 133), 5000]
+        program = file(" ".join("é" * (n - 1) + "x" for n in lengths), "program")
+        assert capped(0, "eval", grammar, program)["attributes"]["v"] == lengths, pattern
+
+
+def test_an_automaton_that_explodes():
+    n = 20  # a state for each subset of the letters
+    grammar = file("S -> " + " | ".join(f"X{i}x" for i in range(n)) + "\n" + "\n".join(
+        f"X{i}x -> b{i}y | " + " | ".join(f"a{k}y X{i}x" for k in range(n) if k != i) for i in range(n)))
+    for kind in "lalr", "lr1":
+        assert re.search("16 MB|the limit", refusal("table", grammar, "--kind", kind, "--max-memory", 16, megabytes=128))
+        runs_out_of_time("table", grammar, "--kind", kind)
+
+
+def test_a_rewriting_that_explodes():
+    grammar = file("S -> A40x\nA0x -> A40x a | a\n" +
+                   "\n".join(f"A{i + 1}x -> A{i}x a | A{i}x b" for i in range(40)))
+    runs_out_of_memory("transform", grammar, "--to", "no-left-recursion")
+
+
+def test_a_tree_that_explodes_on_no_input():
+    runs_out_of_memory("parse", file("".join(f"A{i}x -> A{i + 1}x A{i + 1}x\n" for i in range(60)) + "A60x -> ε"),
+                       "--text", "", "--trees", 1)
+
+
+def test_answers_far_longer_than_the_question():
+    runs_out_of_memory("parse", file(AMBIGUOUS), letters(40), "--trees", 10**15)
+    name = "N" * 100_000
+    grammar = file(f"{name} -> a {name} {{ {name}0.v = 1 }} | ε {{ {name}.v = 0 }}")
+    runs_out_of_memory("parse", grammar, letters(10_000), "--trees", 1)
+    runs_out_of_memory("eval", grammar, letters(10_000), "--order")
+    runs_out_of_memory("parse", file("S -> a S | a"), letters(1000), "--parser", "earley", "--chart", "--recognize")
+
+
+def test_grammars_far_larger_than_their_text():
+    names = " ".join(f"n{i}" for i in range(5000))
+    runs_out_of_memory("check", file(f"%syn {names} : {names}\nS -> a"))
+    runs_out_of_memory("check", file("<structure><type>grammar</type><production><left>S</left><right>" +
+                                     "aS" * 2_000_000 + "</right></production></structure>", "g.jff"))
+    runs_out_of_time("check", file("S -> a | " + "aS" * 2_000_000))
+
+
+def test_few_steps_that_are_each_large():
+    double = "%fun d(s, n) = if n == 0 then s else d(s ++ s, n - 1)\n"
+    runs_out_of_memory("eval", file(double + "S -> L { L.t = d('x', 20) }\n"
+                                    "L -> a L1 { L1.t = L.t; check false else L.t } | ε"), letters(5000))
+    runs_out_of_time("eval", file(double + "S -> a { local t = d('0', 25); S.v = [int(t) for k in range(0, 9999)] }"),
+                     "--text", "a")
+    runs_out_of_time("parse", file("S -> a S | ε | '" + "a" * 2_000_000 + "b'"), letters(4_000_000))
+    runs_out_of_memory("transform", file("N" * 100_000 + " -> " + "a " * 20_000), "--to", "cnf")
+
+
+def test_huge_rules():
+    runs_out_of_time("circularity", file("S -> " + "a " * 300_000))
+    runs_out_of_time("table", file("S -> a" + " | a" * 200_000))
+
+
+def test_an_endless_file():
+    assert "limit of 10 MB" in refusal("check", "/dev/zero", megabytes=128)
+    assert "limit of 100 MB" in refusal("parse", file(AMBIGUOUS), "/dev/zero", megabytes=512)
+
+
+def test_a_layout_process_that_fails():
+    program = shutil.copy(CLI, os.getcwd())  # it looks for the helper beside itself
+    draw = "export", file(AMBIGUOUS), "--text", "aa", "--view", "tree", "-o", "tree.png"
+    for script, code, words in [("#!/bin/sh\nkill -KILL $$", 3, "Graphviz could not"),
+                                ("#!/bin/sh\nexec sleep 600", 3, "budget of 3 s"),
+                                ("#!/bin/sh\necho 'This is no layout at all, but long enough for one.'", 3, "Graphviz could not"),
+                                ("#!/missing", 2, "espalier-layout")]:
+        os.chmod(file(script, "espalier-layout"), 0o700)
+        assert capped(0, *draw, program=program)["layout"] == "builtin", script
+        assert Path("tree.png").read_bytes().startswith(b"\x89PNG")
+        os.remove("tree.png")
+        seconds = 3 if "sleep" in script else 60
+        assert words in complaint(capped(code, *draw, "--layout", "graphviz", "--max-seconds", seconds,
+                                         program=program))["message"], script
+
+
+def test_a_full_disk_leaves_the_old_picture():
+    draw = "export", file(AMBIGUOUS), "--text", "aa", "--view", "tree", "--layout", "builtin", "-o"
+    os.symlink(file("old", "old.png"), "link.png")
+    for name in "old.png", "link.png", "new.png":
+        assert "too large" in complaint(capped(2, *draw, name, largest_file=100))["message"]
+        assert Path("old.png").read_bytes() == b"old", name
+    assert sorted(os.listdir()) == ["g.ag", "link.png", "old.png"]
+    capped(0, *draw, "link.png")
+    assert Path("link.png").is_symlink() and Path("old.png").read_bytes().startswith(b"\x89PNG")
+
+
+main(globals())
