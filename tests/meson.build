@@ -50,12 +50,15 @@ endif
 test('export', find_program('test_export.py'), args: cli, kwargs: test_options)
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
 test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
+test('robustness', find_program('test_robustness.py'), args: cli, kwargs: test_options)
 test('imports', find_program('test_imports.py'), args: cli, kwargs: test_options)
 test('translations', find_program('test_translations.py'), args: cli, kwargs: test_options + {'depends': [programs, catalogues]})
 test('install', find_program('test_install.py'),
   args: cli,
   kwargs: test_options + {'depends': [programs, manuals, gui ? [desktop_file, metainfo] : []]},
 )
+
+subdir('fuzz')
 
 benchmark('parallel', executable('bench-parallel', 'bench/parallel.c', dependencies: workspace_dep), timeout: 300)
 benchmark('ladder', executable('bench-ladder', 'bench/ladder.c', dependencies: workspace_dep))

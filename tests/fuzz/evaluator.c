@@ -1,0 +1,41 @@
+/* The input is a grammar and, after a line "--- program", a program; without one, the first sample is used. Every
+ * evaluator that applies must give the start symbol the same values. */
+#include "expr/format.h"
+#include "target.h"
+
+#define DIVIDER "\n--- program\n"
+
+/* NULL unless the evaluation is clean and its values can be written within the budget. */
+static char *evaluate(EspWorkspace *workspace, const EspEvaluator *evaluator, const EspGraph *graph) {
+  const EspEvaluation *evaluation = esp_evaluate(workspace->run, evaluator, graph, NULL);
+  g_autoptr(GString) out = g_string_new(NULL);
+  if (evaluation == NULL || !esp_evaluation_is_clean(evaluation))
+    return NULL;
+  for (EspInstance i = 0; i < graph->first[1] && esp_instance_attribute(graph, i) != NULL; i++)
+    if (evaluation->values[i].kind != ESP_VALUE_NONE &&
+        !esp_value_write(workspace->run, evaluation->values[i], ESP_FORMAT_JSON, out, NULL))
+      return NULL;
+  g_assert_true(g_utf8_validate(out->str, (gssize)out->len, NULL));
+  return g_strdup(out->str);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  g_autofree char *text = esp_fuzz_text(data, size);
+  g_auto(GStrv) parts = g_strsplit(text, DIVIDER, 2);
+  if (parts[0] == NULL)
+    return 0;
+  g_autoptr(EspWorkspace) workspace = esp_fuzz_workspace("g.ag", parts[0]);
+  if (parts[1] != NULL)
+    esp_workspace_set_text(workspace, ESP_SOURCE_PROGRAM, "program", parts[1]);
+  const EspTree *tree =
+      esp_workspace_sound_grammar(workspace, NULL) != NULL ? esp_workspace_tree(workspace, NULL) : NULL;
+  const EspGraph *graph = tree != NULL ? esp_graph_new(workspace->run, tree, NULL) : NULL;
+  g_autofree char *first = graph != NULL ? evaluate(workspace, esp_evaluators, graph) : NULL;
+  for (const EspEvaluator *other = esp_evaluators + 1; graph != NULL && other->id != NULL; other++) {
+    g_autofree char *values = evaluate(workspace, other, graph);
+    if (first != NULL && values != NULL)
+      g_assert_cmpstr(values, ==, first);
+  }
+  esp_fuzz_check_diagnostics(workspace);
+  return 0;
+}

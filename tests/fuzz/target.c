@@ -1,0 +1,54 @@
+#include "target.h"
+
+#include "base/table.h"
+#include "grammar/transform.h"
+
+/* The fuzzer sets it low, to get on; a replay must give the same result on a slow machine. */
+static double seconds(void) {
+  const char *text = g_getenv("ESP_FUZZ_SECONDS");
+  return text != NULL ? g_ascii_strtod(text, NULL) : ESP_DEFAULT_BUDGET.seconds;
+}
+
+EspWorkspace *esp_fuzz_workspace(const char *name, const char *grammar) {
+  EspOptions options = ESP_DEFAULT_OPTIONS;
+  options.budget = (EspBudget){seconds(), 32};
+  EspWorkspace *workspace = esp_workspace_new(options, NULL);
+  esp_workspace_set_text(workspace, ESP_SOURCE_GRAMMAR, name, grammar);
+  return workspace;
+}
+
+void esp_fuzz_check_diagnostics(const EspWorkspace *workspace) {
+  ESP_EACH (diagnostic, &workspace->run->diagnostics) {
+    EspSpan span = diagnostic->span;
+    g_assert_true(g_utf8_validate(diagnostic->message, -1, NULL));
+    g_assert_cmpuint(span.source, <, ESP_N_SOURCES);
+    const EspSource *source = workspace->sources[span.source];
+    g_assert_cmpuint(span.start, <=, span.end);
+    g_assert_cmpuint(span.end, <=, source->length);
+    g_assert_true(g_utf8_validate(source->text + span.start, span.end - span.start, NULL));
+  }
+}
+
+static const EspGrammar *load(EspWorkspace *workspace, GError **error) {
+  const EspGrammar *grammar = esp_workspace_grammar(workspace, error);
+  esp_fuzz_check_diagnostics(workspace);
+  g_assert_true((grammar == NULL) == (*error != NULL));
+  g_assert_true(grammar != NULL || (*error)->code != ESP_ERROR_INVALID || workspace->run->n_errors > 0);
+  return grammar;
+}
+
+void esp_fuzz_check_reading(const char *name, const char *text) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(EspWorkspace) first = esp_fuzz_workspace(name, text);
+  const EspGrammar *grammar = load(first, &error);
+  if (grammar == NULL || first->run->n_errors > 0)
+    return;
+  const EspRewriting *rewriting =
+      esp_transform(first->run, ESP_TABLE_FIND(esp_transformations, "", "native", NULL), grammar, NULL);
+  g_autoptr(EspWorkspace) second = esp_fuzz_workspace("g.ag", esp_rewriting_text(first->run->arena, rewriting));
+  const EspGrammar *again = load(second, &error);
+  if (again == NULL && error->code == ESP_ERROR_BUDGET)
+    return;
+  g_assert_no_error(error);
+  g_assert_cmpuint(again->rules.n, ==, grammar->rules.n);
+}
