@@ -200,10 +200,11 @@ def test_a_layout_process_that_fails():
 def test_a_full_disk_leaves_the_old_picture():
     draw = "export", file(AMBIGUOUS), "--text", "aa", "--view", "tree", "--layout", "builtin", "-o"
     os.symlink(file("old", "old.png"), "link.png")
-    for name in "old.png", "link.png", "new.png":
+    os.link(file("old", "twin.png"), "hard.png")
+    for name in "old.png", "link.png", "hard.png", "new.png":
         assert "too large" in complaint(capped(2, *draw, name, largest_file=100))["message"]
-        assert Path("old.png").read_bytes() == b"old", name
-    assert sorted(os.listdir()) == ["g.ag", "link.png", "old.png"]
+        assert Path("old.png").read_bytes() == Path("hard.png").read_bytes() == b"old", name
+    assert sorted(os.listdir()) == ["g.ag", "hard.png", "link.png", "old.png", "twin.png"]
     capped(0, *draw, "link.png")
     assert Path("link.png").is_symlink() and Path("old.png").read_bytes().startswith(b"\x89PNG")
 
