@@ -168,6 +168,7 @@ static gboolean start_rules(Office *office, GError **error) {
 static gboolean serve_round(EspWorker *worker, void *data, GError **error) {
   Agents *agents = data;
   Office *office = &agents->offices[worker->number];
+  guint32 limit = ESP_LEAF / 2 / agents->harvest.n;
   if (agents->round == 0)
     return start_rules(office, error);
   for (guint32 from = 0; from < agents->harvest.n; from++) {
@@ -179,15 +180,15 @@ static gboolean serve_round(EspWorker *worker, void *data, GError **error) {
     }
     mail->n = 0;
   }
-  return agents->harvest.parts[worker->number].nodes.n < ESP_LEAF / 2 / agents->harvest.n ||
-         esp_fail(error, ESP_ERROR_LIMIT, _("The forest would pass the limit of %u nodes"),
-                  ESP_LEAF / 2 / agents->harvest.n);
+  return agents->harvest.parts[worker->number].nodes.n < limit ||
+         esp_fail(error, ESP_ERROR_LIMIT, _("The forest would pass the limit of %u nodes"), limit);
 }
 
 static gboolean has_mail(const Agents *agents) {
-  for (guint32 i = 0; i < agents->harvest.n * agents->harvest.n; i++)
-    if (agents->offices[i / agents->harvest.n].outboxes[1 - agents->round % 2][i % agents->harvest.n].n > 0)
-      return TRUE;
+  for (guint32 from = 0; from < agents->harvest.n; from++)
+    for (guint32 to = 0; to < agents->harvest.n; to++)
+      if (agents->offices[from].outboxes[1 - agents->round % 2][to].n > 0)
+        return TRUE;
   return FALSE;
 }
 

@@ -18,8 +18,9 @@ static void sort_by_ends(EspArena *scratch, EspCensus *census) {
   EspPairs pairs = {0};
   ESP_EACH (node, &census->order)
     esp_vec_push(scratch, &pairs, (EspPair){forest->nodes.at[*node].end, *node});
-  memcpy(census->order.at, esp_relation_new(scratch, forest->nodes.at[forest->root].end + 1, &pairs).to,
-         census->order.n * sizeof(guint32));
+  const guint32 *sorted = esp_relation_new(scratch, forest->nodes.at[forest->root].end + 1, &pairs).to;
+  for (guint32 i = 0; i < census->order.n; i++)
+    census->order.at[i] = sorted[i];
 }
 
 /* A depth-first search from the root, which lists the nodes children first and notices a cycle. */

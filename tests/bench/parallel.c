@@ -22,7 +22,8 @@ static double median_time(EspWorkspace *workspace, const char *id, guint32 n_thr
     g_assert(parse != NULL && parse->accepted);
   }
   qsort(times, N_RUNS, sizeof *times, compare_times);
-  return (double)times[(N_RUNS - 1) / 2] / 1000;
+  gint64 median = times[N_RUNS / 2];
+  return (double)median / 1000;
 }
 
 static void measure(const char *id, const char *kin, const char *grammar, const char *piece, guint n_pieces) {
