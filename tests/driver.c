@@ -43,25 +43,32 @@ void esp_user(const char *format, ...) {
 
 void esp_count_call(guint *n_calls) { ++*n_calls; }
 
-/* Places are right only once the window has been laid out. */
-static void await_frames(GtkWidget *widget) {
+void esp_await_frames(GtkWidget *widget, guint n) {
   GdkFrameClock *clock = gtk_widget_get_frame_clock(widget);
   guint n_frames[] = {0};
   gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(esp_count_call), n_frames);
   gdk_frame_clock_begin_updating(clock);
-  esp_await(*n_frames >= 3);
+  esp_await(*n_frames >= n);
   gdk_frame_clock_end_updating(clock);
   g_signal_handler_disconnect(clock, handler);
 }
 
+/* Places are right only once the window has been laid out. */
+static void await_frames(GtkWidget *widget) { esp_await_frames(widget, 3); }
+
 /* There is no window manager, so the window stands in the screen's corner. */
-void esp_user_clicks(GtkWidget *widget, EspPoint point) {
+EspPoint esp_screen_point(GtkWidget *widget, EspPoint point) {
   GtkNative *window = gtk_widget_get_native(widget);
   EspPoint frame;
-  await_frames(widget);
   gtk_native_get_surface_transform(window, &frame.x, &frame.y);
   g_assert_true(gtk_widget_translate_coordinates(widget, GTK_WIDGET(window), point.x, point.y, &point.x, &point.y));
-  esp_user("mousemove %d %d click 1", (int)(frame.x + point.x), (int)(frame.y + point.y));
+  return (EspPoint){frame.x + point.x, frame.y + point.y};
+}
+
+void esp_user_clicks(GtkWidget *widget, EspPoint point) {
+  await_frames(widget);
+  point = esp_screen_point(widget, point);
+  esp_user("mousemove %d %d click 1", (int)point.x, (int)point.y);
 }
 
 void esp_user_clicks_subject(Desk *desk, EspTag tag, EspRole role) {

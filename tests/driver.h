@@ -21,6 +21,8 @@ void esp_user_clicks_subject(Desk *desk, EspTag tag, EspRole role);
 void esp_user_answers(const char *heading, const char *response);
 void esp_user_opens(Desk *desk, const char *path);
 void esp_focus_window(GtkWindow *window);
+EspPoint esp_screen_point(GtkWidget *widget, EspPoint point);
+void esp_await_frames(GtkWidget *widget, guint n);
 /* A signal handler, to be connected swapped. */
 void esp_count_call(guint *n_calls);
 

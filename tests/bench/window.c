@@ -1,0 +1,266 @@
+/* How soon the real window answers. Each time ends when the frame clock has painted. Arguments choose among the parts
+ * that main lists. */
+#include "../driver.h"
+#include "stopwatch.h"
+
+#include "app/application.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { N_STARTS = 5, N_EDITS = 3, N_MOVES = 15, MEGABYTE = 1000 * 1000 };
+
+static const char grammar[] = "P -> P1 E ';' { P.v = P1.v + E.v } | E ';' { P.v = E.v }\n"
+                              "E -> E1 + T { E.v = E1.v + T.v } | T { E.v = T.v }\n"
+                              "T -> num { T.v = 1 } | ( E ) { T.v = E.v }\n";
+static const char statement[] = "1 + (20 + 3) + 456;\n"; /* 21 nodes */
+
+static Desk desk;
+static GArray *times;
+static const char *folder;
+
+static void note(Time time) { g_array_append_val(times, time); }
+
+static void await_painting(void) {
+  GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(desk.window));
+  guint n_frames[] = {0};
+  gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(esp_count_call), n_frames);
+  gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  while (*n_frames == 0)
+    g_main_context_iteration(NULL, TRUE);
+  g_signal_handler_disconnect(clock, handler);
+}
+
+static void await_picture(void) {
+  while (desk.model->edited || desk.model->pending != NULL)
+    g_main_context_iteration(NULL, TRUE);
+  await_painting();
+}
+
+static void rest(guint ms) {
+  guint n_rings[] = {0};
+  g_timeout_add_once(ms, (GSourceOnceFunc)esp_count_call, n_rings);
+  while (*n_rings == 0)
+    g_main_context_iteration(NULL, TRUE);
+}
+
+static char *repeat(const char *head, const char *piece, gsize n) {
+  GString *text = g_string_new(head);
+  while (n-- > 0)
+    g_string_append(text, piece);
+  return g_string_free(text, FALSE);
+}
+
+static void begin(const char *program, const EspView *view) {
+  esp_document_begin(desk.window->documents[ESP_SOURCE_GRAMMAR], NULL, grammar);
+  esp_document_begin(desk.window->documents[ESP_SOURCE_PROGRAM], NULL, program);
+  esp_window_begin(desk.window, view, ESP_NONE, FALSE);
+  await_picture();
+  g_assert_nonnull(desk.model->figure);
+}
+
+/* This program stands in for espalier, which cannot say when it has painted. */
+static void on_activated(GtkApplication *application, const char *launched) {
+  desk.window = ESP_WINDOW(gtk_application_get_active_window(application));
+  desk.model = desk.window->model;
+  await_picture();
+  g_assert_true(desk.model->figure != NULL || !desk.window->begun);
+  Time time = esp_time_since((Time){g_ascii_strtod(launched, NULL)});
+  g_print("%.0f %.0f", time.wall, time.cpu);
+  gtk_window_destroy(GTK_WINDOW(desk.window));
+}
+
+static void time_start(void) {
+  static const char *const examples[] = {NULL, "binary.ag", "pascal.ag"};
+  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
+    g_autofree char *path = g_test_build_filename(G_TEST_DIST, "../examples", examples[i], NULL);
+    for (int run = 0; run < N_STARTS; run++) {
+      g_autofree char *now = g_strdup_printf("%.0f", esp_time_now().wall);
+      g_autofree char *answer = NULL;
+      const char *argv[] = {self, "--launched", now, examples[i] != NULL ? path : NULL, NULL};
+      int status;
+      g_assert_true(g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &answer, NULL, &status, NULL) && !status);
+      char *cpu;
+      double wall = g_ascii_strtod(answer, &cpu);
+      note((Time){wall, g_ascii_strtod(cpu, NULL)});
+    }
+    esp_times_print(times, 500, "Start, to %s", examples[i] != NULL ? examples[i] : "the gallery");
+  }
+}
+
+static void time_edits(void) {
+  for (int edit = 0; edit < N_EDITS; edit++) {
+    gtk_text_buffer_insert_at_cursor(desk.window->documents[ESP_SOURCE_GRAMMAR]->buffer, " ", 1);
+    while (desk.model->pause_timer != 0)
+      g_main_context_iteration(NULL, TRUE);
+    Time start = esp_time_now();
+    await_picture();
+    note(esp_time_since(start));
+    g_assert_true(esp_desk_says(&desk, ""));
+  }
+}
+
+static void time_typing(void) {
+  static const char *const large[] = {"pascal.ag", "tinyjava.ag", NULL};
+  g_auto(GStrv) examples = esp_test_list("../examples");
+  for (int alone = FALSE; alone <= TRUE; alone++) {
+    for (char **example = examples; *example != NULL; example++) {
+      if (g_strv_contains(large, *example) != alone)
+        continue;
+      gtk_text_buffer_set_modified(desk.window->documents[ESP_SOURCE_GRAMMAR]->buffer, FALSE);
+      g_signal_emit_by_name(esp_find_widget(desk.window, "example", *example), "clicked");
+      await_picture();
+      rest(100);
+      time_edits();
+      if (alone)
+        esp_times_print(times, 50, "Pause in typing, %s", *example);
+    }
+    if (!alone)
+      esp_times_print(times, 50, "Pause in typing, the small examples");
+  }
+}
+
+static EspViewport *viewport(void) { return esp_canvas_get_viewport(desk.window->canvas); }
+
+static void step(int i) { gtk_widget_activate_action(GTK_WIDGET(desk.window), "player.next", NULL); }
+
+static void jump(int i) {
+  esp_model_set_step(desk.model, (guint32)(esp_model_show(desk.model)->n_steps * ((i * 7 % N_MOVES + 0.5) / N_MOVES)));
+}
+
+static void pan(int i) { esp_viewport_pan_by(viewport(), (EspPoint){i % 2 == 0 ? 90 : -70, i % 2 == 0 ? -40 : 30}); }
+
+/* From the whole figure to its full size, in equal ratios. */
+static void zoom(int i) {
+  if (i == 0)
+    esp_viewport_fit(viewport());
+  else
+    esp_viewport_zoom_by(viewport(), pow(esp_viewport_get_zoom(viewport()), -1.0 / (N_MOVES - i)), NULL);
+}
+
+static void time_moves(void (*move)(int i)) {
+  for (int i = 0; i < N_MOVES; i++) {
+    rest(move == step || move == jump ? 200 : 20); /* until the last step has faded in */
+    Time start = esp_time_now();
+    move(i);
+    await_painting();
+    note(esp_time_since(start));
+  }
+}
+
+/* The editor measures its lines in the background, and that is timed with the pasting. */
+static void await_quiet(void) {
+  do
+    await_painting();
+  while (g_main_context_iteration(NULL, FALSE) && g_main_context_iteration(NULL, FALSE) &&
+         g_main_context_pending(NULL));
+}
+
+static void time_steps(void) {
+  static const struct {
+    const EspView *view;
+    gsize n_statements; /* for about 100,000 steps */
+  } traces[] = {{&esp_tree_view, 9100}, {&esp_dependencies_view, 3100}, {&esp_lr_view, 4800}};
+  for (gsize scale = 1; scale <= 10; scale *= 10)
+    for (gsize i = 0; i < G_N_ELEMENTS(traces); i++) {
+      g_autofree char *program = repeat("", statement, scale * traces[i].n_statements);
+      begin(program, traces[i].view);
+      await_quiet();
+      guint32 n_steps = esp_model_show(desk.model)->n_steps;
+      time_moves(jump);
+      esp_times_print(times, 33, "Jump, `%s`, %u steps", traces[i].view->id, n_steps);
+      time_moves(step);
+      esp_times_print(times, 33, "Step, `%s`, %u steps", traces[i].view->id, n_steps);
+    }
+}
+
+static void time_sight(void) {
+  for (gsize n_statements = 4800; n_statements <= 48000; n_statements *= 10) {
+    g_autofree char *program = repeat("", statement, n_statements);
+    begin(program, &esp_tree_view);
+    await_quiet();
+    guint32 n_nodes = desk.model->results.tree->nodes.n;
+    time_moves(pan);
+    esp_times_print(times, 33, "Pan, %u nodes", n_nodes);
+    time_moves(zoom);
+    esp_times_print(times, 33, "Zoom, %u nodes", n_nodes);
+    esp_viewport_fit(viewport());
+    esp_viewport_zoom_by(viewport(), 2, NULL);
+    time_moves(pan);
+    esp_times_print(times, 33, "Pan with half of it in sight, %u nodes", n_nodes);
+  }
+}
+
+/* Until the picture is there and the unsaved text has been copied. */
+static void note_holds(void) {
+  await_picture();
+  rest(900);
+  note(esp_holds_longest());
+}
+
+static void time_text(const char *title, EspSourceKind kind, const char *head, const char *piece, gsize size) {
+  g_autofree char *text = repeat(head, piece, size / strlen(piece));
+  g_autofree char *path = g_build_filename(folder, "large", NULL);
+  GtkTextBuffer *buffer = desk.window->documents[kind]->buffer;
+  g_assert_true(g_file_set_contents(path, text, -1, NULL));
+  for (int pasted = FALSE; pasted <= TRUE; pasted++) {
+    begin(statement, &esp_tree_view);
+    if (pasted)
+      gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(desk.window)), text);
+    esp_holds_watch();
+    if (pasted)
+      g_signal_emit_by_name(
+          esp_editor_get_view(kind == ESP_SOURCE_GRAMMAR ? desk.window->grammar_editor : desk.window->program_editor),
+          "paste-clipboard");
+    else
+      g_action_group_activate_action(G_ACTION_GROUP(desk.window), "open-path", g_variant_new("(u^ay)", kind, path));
+    while (gtk_text_buffer_get_char_count(buffer) < (int)strlen(text))
+      g_main_context_iteration(NULL, TRUE);
+    note_holds();
+  }
+  esp_holds_watch();
+  gtk_text_buffer_insert_at_cursor(buffer, " ", 1);
+  note_holds();
+  esp_times_print(times, 100, "Longest hold, %g MB: %s", (double)size / MEGABYTE, title);
+}
+
+static void time_holds(void) {
+  for (gsize size = MEGABYTE / 2; size <= 5 * (gsize)MEGABYTE; size *= 10) {
+    time_text("a program of short lines", ESP_SOURCE_PROGRAM, "", statement, size);
+    time_text("a program on one line", ESP_SOURCE_PROGRAM, "", "1 + (20 + 3) + 456; ", size);
+    time_text("prose as a grammar", ESP_SOURCE_GRAMMAR, "", "It isn't a grammar at all, but {somebody} pasted it in.\n",
+              size);
+    time_text("one word as a grammar", ESP_SOURCE_GRAMMAR, "S -> ", "a", size);
+  }
+}
+
+int main(int argc, char **argv) {
+  static const struct {
+    const char *name;
+    void (*run)(void);
+  } parts[] = {{"start", time_start},
+               {"typing", time_typing},
+               {"steps", time_steps},
+               {"sight", time_sight},
+               {"holds", time_holds}};
+  if (argc > 2 && g_str_equal(argv[1], "--launched")) {
+    g_autoptr(GApplication) application = esp_application_new();
+    g_signal_connect_after(application, "activate", G_CALLBACK(on_activated), argv[2]);
+    return g_application_run(application, argc - 2, argv + 2);
+  }
+  g_test_init(&argc, &argv, NULL);
+  folder = esp_driver_start();
+  times = g_array_new(FALSE, FALSE, sizeof(Time));
+  esp_desk_open(&desk, NULL);
+  rest(1500); /* the gallery draws its cards */
+  esp_times_print_heading();
+  for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+    if (argc == 1 || g_strv_contains((const char *const *)argv, parts[i].name))
+      parts[i].run();
+  esp_desk_close(&desk, NULL);
+  double load;
+  if (getloadavg(&load, 1) == 1)
+    g_print("\nLoad average: %.1f on %u cores\n", load, g_get_num_processors());
+  return 0;
+}
