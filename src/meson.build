@@ -63,7 +63,7 @@ app_sources = files(
   'app/editor.c', 'app/examiner.c', 'app/export.c', 'app/exporttask.c', 'app/files.c', 'app/findbar.c',
   'app/gestures.c', 'app/lectern.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c', 'app/predict.c',
   'app/recovery.c', 'app/reference.c', 'app/rows.c', 'app/samples.c', 'app/spotlight.c', 'app/strip.c',
-  'app/switches.c', 'app/viewport.c', 'app/window.c',
+  'app/switches.c', 'app/veil.c', 'app/viewport.c', 'app/window.c',
 )
 cli_sources = files(
   'cli/arguments.c', 'cli/check.c', 'cli/circularity.c', 'cli/eval.c', 'cli/json.c', 'cli/main.c', 'cli/parse.c',

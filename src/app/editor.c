@@ -1,6 +1,7 @@
 #include "app/editor.h"
 
 #include "app/findbar.h"
+#include "app/veil.h"
 
 enum { TAG_STEP, TAG_SELECTION, TAG_ERROR, TAG_WARNING, N_TAGS };
 
@@ -9,9 +10,11 @@ struct _EspEditor {
   GtkTextView *view;
   GtkTextBuffer *buffer;
   EspFindBar *find_bar;
+  GtkWidget *veil_notice;
 
   EspModel *model;
   EspSourceKind kind;
+  GtkSourceLanguage *language;
   GtkTextTag *tags[N_TAGS];
   gboolean measuring;
   GtkTextMark *sight;        /* what to scroll to; a mark works before the lines have been measured */
@@ -42,7 +45,7 @@ static guint32 offset_of(EspEditor *self, const GtkTextIter *iter) {
 static void clear_tag(EspEditor *self, int tag) {
   GtkTextIter start, end;
   gtk_text_buffer_get_bounds(self->buffer, &start, &end);
-  gtk_text_buffer_remove_tag(self->buffer, self->tags[tag], &start, &end);
+  esp_buffer_untag(self->tags[tag], start, &end);
 }
 
 static void scroll_to(EspEditor *self, const GtkTextIter *iter) {
@@ -146,9 +149,21 @@ static void follow_theme(EspEditor *self) {
           adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita"));
 }
 
+/* The highlighter cannot pause within a line, however long. */
+static void choose_language(EspEditor *self) {
+  gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(self->buffer),
+                                 gtk_widget_get_visible(self->veil_notice) ? NULL : self->language);
+}
+
+void esp_editor_set_language(EspEditor *self, const char *id) {
+  self->language = gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), id);
+  choose_language(self);
+}
+
 void esp_editor_bind(EspEditor *self, EspModel *model, EspSourceKind kind) {
   self->model = model;
   self->kind = kind;
+  esp_listen(self->veil_notice, "notify::visible", choose_language, self);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  kind == ESP_SOURCE_GRAMMAR ? _("Grammar") : _("Program"), -1);
   esp_listen(model, "computed", on_computed, self);
@@ -166,6 +181,7 @@ static void esp_editor_class_init(EspEditorClass *klass) {
   gtk_widget_class_set_template_from_resource(widget_class, ESP_RESOURCES "/editor.ui");
   gtk_widget_class_bind_template_child(widget_class, EspEditor, view);
   gtk_widget_class_bind_template_child(widget_class, EspEditor, find_bar);
+  gtk_widget_class_bind_template_child(widget_class, EspEditor, veil_notice);
 }
 
 /* A key that arrives with a frame leaves GTK to measure its line while it paints, too late for the scrollbars, and it
@@ -193,6 +209,7 @@ static void esp_editor_init(EspEditor *self) {
   self->sight = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
   gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(self->buffer), FALSE);
   esp_listen(self->buffer, "changed", on_changed, self);
+  esp_veil_long_lines(self->buffer, self->veil_notice);
   esp_find_bar_bind(self->find_bar, self->view);
   esp_listen(adw_style_manager_get_default(), "notify::dark", follow_theme, self);
   esp_listen(adw_style_manager_get_default(), "notify::high-contrast", follow_theme, self);

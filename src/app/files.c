@@ -45,10 +45,7 @@ static void note_recent(EspWindow *self, EspDocument *document) {
 
 static void follow_notation(EspWindow *self, EspDocument *grammar) {
   const EspImporter *importer = self->model->importer = esp_document_get_importer(grammar);
-  gtk_source_buffer_set_language(
-      GTK_SOURCE_BUFFER(grammar->buffer),
-      gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(),
-                                               importer != NULL ? importer->language : "espalier"));
+  esp_editor_set_language(self->grammar_editor, importer != NULL ? importer->language : "espalier");
 }
 
 gboolean esp_window_open(EspWindow *self, EspSourceKind kind, const char *path, const char *encoding) {

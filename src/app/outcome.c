@@ -27,8 +27,7 @@ static void clear(void *data) {
 
 void esp_outcome_unref(EspOutcome *outcome) { g_atomic_rc_box_release_full(outcome, clear); }
 
-static void compute(GTask *task, void *owner, void *data, GCancellable *cancellable) {
-  EspOutcome *outcome = data;
+static void compute(EspOutcome *outcome, GCancellable *cancellable) {
   EspWorkspace *workspace = outcome->workspace = esp_workspace_new(ESP_DEFAULT_OPTIONS, cancellable);
   /* The banner must not hold up the picture; the view that is about the question may take its time. */
   gboolean patient = outcome->view != NULL && (outcome->view->flags & ESP_VIEW_LENIENT) != 0;
@@ -58,13 +57,23 @@ static void compute(GTask *task, void *owner, void *data, GCancellable *cancella
   if (grammar != NULL && grammar->has_equations && (outcome->view->flags & ESP_VIEW_ATTRIBUTES) != 0)
     esp_workspace_verdict(workspace, NULL);
   esp_run_sort_diagnostics(workspace->run);
+}
+
+static void work(void *task, void *unused) {
+  compute(g_task_get_task_data(task), g_task_get_cancellable(task));
   g_task_return_boolean(task, TRUE);
+  g_idle_add_once(g_object_unref, task); /* it may be the last to hold a widget */
 }
 
 void esp_outcome_compute(EspOutcome *outcome, void *owner, GCancellable *cancellable, GAsyncReadyCallback callback) {
-  g_autoptr(GTask) task = g_task_new(owner, cancellable, callback, NULL);
+  /* Not GTask's own threads: the exchange with Graphviz needs one of those, and would wait behind its own caller. */
+  static GThreadPool *pools[2];
+  gboolean urgent = cancellable != NULL;
+  if (pools[urgent] == NULL)
+    pools[urgent] = g_thread_pool_new(work, NULL, urgent ? -1 : 1, FALSE, NULL);
+  GTask *task = g_task_new(owner, cancellable, callback, NULL);
   g_task_set_task_data(task, outcome, (GDestroyNotify)esp_outcome_unref);
-  g_task_run_in_thread(task, compute);
+  g_thread_pool_push(pools[urgent], task, NULL);
 }
 
 EspOutcome *esp_outcome_finish(GAsyncResult *result) { return g_task_get_task_data(G_TASK(result)); }

@@ -23,7 +23,8 @@ EspOutcome *esp_outcome_ref(EspOutcome *outcome);
 void esp_outcome_unref(EspOutcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EspOutcome, esp_outcome_unref)
 
-/* Takes the outcome. The callback comes even if the work is cancelled. */
+/* Takes the outcome. The callback comes even if the work is cancelled. Work without a cancellable is in the background,
+ * and is done one piece at a time. */
 void esp_outcome_compute(EspOutcome *outcome, void *owner, GCancellable *cancellable, GAsyncReadyCallback callback);
 /* Borrowed from the result. */
 EspOutcome *esp_outcome_finish(GAsyncResult *result);
