@@ -29,15 +29,17 @@ static void catch_up(Monkey *monkey) {
 
   for (int source = 0; source < ESP_N_SOURCES; source++) {
     g_autofree char *text = esp_buffer_text(monkey->desk.window->documents[source]->buffer);
+    g_autoptr(EspArena) arena = esp_arena_new(NULL);
     if (!model->wants_sample)
-      g_assert_cmpstr(model->latest->workspace->sources[source]->text, ==, text);
+      g_assert_cmpstr(model->latest->workspace->sources[source]->text, ==, esp_source_new(arena, "", text)->text);
   }
   g_assert_true(model->latest->view == model->view);
   if (model->figure == NULL)
     return;
   g_assert_cmpuint(model->step, <=, esp_model_show(model)->n_steps);
   g_assert_true(g_utf8_validate(model->frame.caption, -1, NULL));
-  g_assert_nonnull(esp_find_widget(monkey->desk.window->player, "label", model->frame.caption));
+  g_autofree char *caption = esp_abridge(model->frame.caption);
+  g_assert_nonnull(esp_find_widget(monkey->desk.window->player, "label", caption));
   monkey->n_pictures++;
 }
 
@@ -131,10 +133,10 @@ static void scrub(Monkey *monkey) {
 }
 
 static void press_key(Monkey *monkey) {
-  static const char *const keys[] = {"Right",     "Left",       "shift+Right", "shift+Left", "Home",
-                                     "End",       "space",      "Page_Down",   "Return",     "Escape",
-                                     "ctrl+Left", "ctrl+Up",    "ctrl+Down",   "ctrl+Right", "ctrl+l",
-                                     "ctrl+plus", "ctrl+minus", "ctrl+9",      "ctrl+0",     "ctrl+z"};
+  static const char *const keys[] = {
+      "Right",  "Left",      "shift+Right", "shift+Left", "Home",       "End",    "space",     "Page_Down",  "Return",
+      "Escape", "ctrl+Left", "ctrl+Up",     "ctrl+Down",  "ctrl+Right", "ctrl+l", "ctrl+plus", "ctrl+minus", "ctrl+9",
+      "ctrl+0", "ctrl+z",    "ctrl+p",      "1",          "2",          "F5",     "ctrl+3"};
   act(monkey, "focus-canvas", NULL);
   esp_user("key --delay 0 %s", ONE_OF(monkey, keys));
 }
@@ -197,7 +199,10 @@ static void paste(Monkey *monkey) {
   GtkTextIter start, end;
   gtk_text_buffer_get_selection_bounds(buffer, &start, &end);
   g_autofree char *piece = gtk_text_buffer_get_text(buffer, &start, &end, TRUE);
-  gtk_text_buffer_insert_interactive(buffer, &end, *piece != '\0' ? piece : ONE_OF(monkey, scraps), -1, TRUE);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (int n = roll(monkey, 5) == 0 ? 400 : 1; n > 0; n--)
+    g_string_append(text, *piece != '\0' ? piece : ONE_OF(monkey, scraps));
+  gtk_text_buffer_insert_interactive(buffer, &end, text->str, -1, TRUE);
 }
 
 static void undo(Monkey *monkey) {
@@ -217,6 +222,8 @@ static void take_sample(Monkey *monkey) {
 static void rearrange(Monkey *monkey) {
   static const char *const panes[] = {"show-grammar", "show-program", "show-details", "show-player"};
   gboolean shown = roll(monkey, 3) > 0;
+  if (monkey->desk.model->magnification > 0)
+    act(monkey, "present", NULL);
   g_settings_set_boolean(monkey->desk.window->store, ONE_OF(monkey, panes), shown);
 }
 

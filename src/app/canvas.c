@@ -56,7 +56,7 @@ static void on_button(EspCanvas *self, GtkButton *button) {
 
 static void show_pagers(EspCanvas *self, const EspShow *show) {
   esp_empty_box(self->pagers);
-  gtk_label_set_text(self->notice, show != NULL ? show->notice : NULL);
+  esp_label_set(self->notice, show != NULL ? show->notice : NULL);
   for (guint32 i = 0; show != NULL && i < show->buttons.n; i++) {
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", show->buttons.at[i].text, "focus-on-click", FALSE,
                                      "margin-end", 6, NULL);
@@ -83,7 +83,8 @@ static char *word_error(const EspOutcome *outcome) {
 }
 
 static void show_status(EspCanvas *self, const EspOutcome *outcome) {
-  g_autofree char *text = word_error(outcome);
+  g_autofree char *whole = word_error(outcome);
+  g_autofree char *text = esp_abridge(whole);
   g_autofree char *markup = g_markup_escape_text(text, -1);
   gboolean ours = outcome->error->domain == ESP_ERROR, stopped = ours && outcome->error->code == ESP_ERROR_CANCELLED;
   const char *title = stopped                                                  ? _("Stopped")
@@ -129,7 +130,7 @@ static void on_computed(EspCanvas *self) {
   gboolean stale = model->latest != NULL && model->shown != model->latest;
   g_autofree char *banner = stale ? word_error(model->latest) : NULL;
   gtk_widget_set_visible(self->banner, banner != NULL);
-  gtk_label_set_text(self->banner_text, banner);
+  esp_label_set(self->banner_text, banner);
   gtk_widget_set_opacity(GTK_WIDGET(self->viewport), stale ? 0.3 : 1);
   gboolean failed = model->shown != NULL && model->shown->error != NULL;
   gtk_widget_set_visible(self->status, failed);

@@ -115,7 +115,7 @@ static void on_computed(EspPlayer *self) {
 
 static void on_stepped(EspPlayer *self) {
   g_autofree char *count = g_strdup_printf("%u / %u", self->model->step, last_step(self));
-  gtk_label_set_text(self->caption, self->model->frame.caption);
+  esp_label_set(self->caption, self->model->frame.caption);
   gtk_label_set_text(self->count, count);
   gtk_range_set_value(self->slider, self->model->step);
 }

@@ -34,6 +34,19 @@ static inline void esp_add_shortcut(GtkEventController *controller, const char *
   gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
 }
 
+/* For a label, which Pango lays out whole however little of it shows. The text may be NULL. */
+static inline char *esp_abridge(const char *text) {
+  enum { LONGEST = 4000 }; /* bytes */
+  if (text == NULL || strnlen(text, LONGEST + 1) <= LONGEST)
+    return g_strdup(text);
+  return g_strdup_printf("%.*s…", (int)(g_utf8_prev_char(text + LONGEST + 1) - text), text);
+}
+
+static inline void esp_label_set(GtkLabel *label, const char *text) {
+  g_autofree char *abridged = esp_abridge(text);
+  gtk_label_set_text(label, abridged);
+}
+
 static inline void esp_empty_box(GtkBox *box) {
   for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box))) != NULL;)
     gtk_box_remove(box, child);

@@ -290,8 +290,8 @@ EspWindow *esp_window_new(GtkApplication *application, GSettings *store) {
 static void esp_window_dispose(GObject *object) {
   EspWindow *self = ESP_WINDOW(object);
   g_clear_pointer(&self->recovery, esp_recovery_free);
-  for (gsize i = 0; i < G_N_ELEMENTS(pane_keys); i++) /* or they would outlive the window, and tell it of changes */
-    g_action_map_remove_action(G_ACTION_MAP(self), pane_keys[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS(toggles); i++) /* or they would outlive the window, and tell it of changes */
+    g_action_map_remove_action(G_ACTION_MAP(self), toggles[i]);
   g_object_run_dispose(G_OBJECT(self->model)); /* stops its work, which holds it */
   G_OBJECT_CLASS(esp_window_parent_class)->dispose(object);
 }

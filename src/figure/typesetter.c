@@ -3,6 +3,7 @@
 #include "figure/theme.h"
 
 enum { MOST_KEPT = 4096 }; /* per role */
+enum { LONGEST = 1000 };   /* bytes; Pango would take seconds over a name of megabytes */
 
 struct EspTypesetter {
   PangoContext *context;
@@ -37,6 +38,11 @@ void esp_typesetter_free(EspTypesetter *typesetter) {
 }
 
 const EspSetText *esp_typesetter_set(EspTypesetter *typesetter, EspRole role, const char *text) {
+  char cut[LONGEST + sizeof "…"];
+  if (strnlen(text, LONGEST + 1) > LONGEST) {
+    g_snprintf(cut, sizeof cut, "%.*s…", (int)(g_utf8_prev_char(text + LONGEST + 1) - text), text);
+    text = cut;
+  }
   EspSetText *set = g_hash_table_lookup(typesetter->texts[role], text);
   if (set != NULL)
     return set;
