@@ -3,6 +3,11 @@
 enum { SHORT = 12 }; /* a detail such as “line 261” stays on one line */
 
 void esp_rows_empty(GtkListBox *list) {
+  /* If the focus went with its row, the notebook would think that it still had it, and take it at each change of tab.
+   */
+  if (gtk_widget_get_focus_child(GTK_WIDGET(list)) != NULL)
+    gtk_root_set_focus(gtk_widget_get_root(GTK_WIDGET(list)),
+                       gtk_widget_get_ancestor(GTK_WIDGET(list), GTK_TYPE_SCROLLED_WINDOW));
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0)) != NULL;)
     gtk_list_box_remove(list, GTK_WIDGET(row));
 }

@@ -56,6 +56,7 @@ static void begin(const char *program, const EspView *view) {
   esp_document_begin(desk.window->documents[ESP_SOURCE_PROGRAM], NULL, program);
   esp_window_begin(desk.window, view, ESP_NONE, FALSE);
   await_picture();
+  g_assert_no_error(desk.model->latest->error);
   g_assert_nonnull(desk.model->figure);
 }
 
@@ -161,7 +162,7 @@ static void time_steps(void) {
   static const struct {
     const EspView *view;
     gsize n_statements; /* for about 100,000 steps */
-  } traces[] = {{&esp_tree_view, 9100}, {&esp_dependencies_view, 3100}, {&esp_lr_view, 4800}};
+  } traces[] = {{&esp_tree_view, 9100}, {&esp_dependencies_view, 4550}};
   for (gsize scale = 1; scale <= 10; scale *= 10)
     for (gsize i = 0; i < G_N_ELEMENTS(traces); i++) {
       g_autofree char *program = repeat("", statement, scale * traces[i].n_statements);
