@@ -59,7 +59,8 @@ export_sources = files(
   'export/reel.c', 'export/svg.c', 'export/tex.c', 'export/tikz.c', 'export/worksheet.c',
 )
 app_sources = files(
-  'app/access.c', 'app/application.c', 'app/canvas.c', 'app/card.c', 'app/details.c', 'app/dialogs.c', 'app/document.c',
+  'app/access.c', 'app/application.c', 'app/canvas.c', 'app/card.c', 'app/clipboard.c', 'app/details.c',
+  'app/dialogs.c', 'app/document.c',
   'app/editor.c', 'app/examiner.c', 'app/export.c', 'app/exporttask.c', 'app/files.c', 'app/findbar.c',
   'app/gestures.c', 'app/lectern.c', 'app/legend.c', 'app/model.c', 'app/outcome.c', 'app/player.c', 'app/predict.c',
   'app/recovery.c', 'app/reference.c', 'app/rows.c', 'app/samples.c', 'app/spotlight.c', 'app/strip.c',

@@ -38,7 +38,7 @@ static void catch_up(Monkey *monkey) {
     return;
   g_assert_cmpuint(model->step, <=, esp_model_show(model)->n_steps);
   g_assert_true(g_utf8_validate(model->frame.caption, -1, NULL));
-  g_autofree char *caption = esp_abridge(model->frame.caption);
+  g_autofree char *caption = esp_abridge(model->frame.caption, ESP_LONGEST_MESSAGE);
   g_assert_nonnull(esp_find_widget(monkey->desk.window->player, "label", caption));
   monkey->n_pictures++;
 }
@@ -186,8 +186,9 @@ static void move_cursor(Monkey *monkey) { place_cursor(monkey); }
 
 static void type(Monkey *monkey) {
   static const char *const deeds[] = {
-      "type 1",   "type ' + 2'", "type a",        "type ' | '", "type ' -> '", "type {",     "type '\"'",
-      "type '<'", "type .",      "key BackSpace", "key Delete", "key Return",  "key ctrl+z", "key ctrl+a BackSpace"};
+      "type 1",     "type ' + 2'", "type a",     "type ' | '",    "type ' -> '",         "type {",
+      "type '\"'",  "type '<'",    "type .",     "key BackSpace", "key Delete",          "key Return",
+      "key ctrl+z", "key ctrl+x",  "key ctrl+v", "key End Left",  "key ctrl+a BackSpace"};
   place_cursor(monkey);
   esp_user("%s", ONE_OF(monkey, deeds));
 }

@@ -287,6 +287,32 @@ static void test_open_and_sort(Desk *desk, const void *unused) {
   g_assert_cmpstr(esp_model_get_switch(desk->model, &esp_sort_switch), ==, "-key");
 }
 
+static char *visible_program(Desk *desk) {
+  GtkTextIter start, end;
+  gtk_text_buffer_get_bounds(desk->window->documents[ESP_SOURCE_PROGRAM]->buffer, &start, &end);
+  return gtk_text_iter_get_visible_text(&start, &end);
+}
+
+static void test_long_line(Desk *desk, const void *unused) {
+  GtkWidget *notice =
+      esp_find_widget(desk->window->program_editor, "label", "Long lines are shown only near the cursor");
+  g_autofree char *spaces = g_strnfill(5000, ' ');
+  g_autofree char *line = g_strconcat("11 + ", spaces, "22 + 33", NULL);
+  open_example(desk, "calculator.ag");
+  esp_document_begin(desk->window->documents[ESP_SOURCE_PROGRAM], NULL, line);
+  g_autofree char *head = visible_program(desk);
+  g_assert_true(g_str_has_prefix(head, "11") && strstr(head, "22") == NULL && gtk_widget_get_visible(notice));
+  esp_user("key ctrl+2 ctrl+End");
+  g_autofree char *tail = visible_program(desk);
+  g_assert_true(strstr(tail, "11") == NULL && g_str_has_suffix(tail, "22 + 33"));
+
+  esp_user("key ctrl+a ctrl+x");
+  esp_await(holds(desk, ESP_SOURCE_PROGRAM, ""));
+  g_assert_false(gtk_widget_get_visible(notice));
+  esp_user("key ctrl+v");
+  esp_await(holds(desk, ESP_SOURCE_PROGRAM, line) && esp_desk_says(desk, "E.val = 66"));
+}
+
 static void test_bad_files(Desk *desk, const void *unused) {
   g_autofree char *binary = write_file("binary.ag", "S -> a\n\377\0", 9);
   open_example(desk, "binary.ag");
@@ -457,6 +483,7 @@ int main(int argc, char **argv) {
   g_test_add("/window/pin-follows-cursor", Desk, NULL, esp_desk_open, test_pin_follows_cursor, esp_desk_close);
   g_test_add("/window/one-line", Desk, NULL, esp_desk_open, test_one_line, esp_desk_close);
   g_test_add("/window/open-and-sort", Desk, NULL, esp_desk_open, test_open_and_sort, esp_desk_close);
+  g_test_add("/window/long-line", Desk, NULL, esp_desk_open, test_long_line, esp_desk_close);
   g_test_add("/window/bad-files", Desk, NULL, esp_desk_open, test_bad_files, esp_desk_close);
   g_test_add("/window/save-and-reload", Desk, NULL, esp_desk_open, test_save_and_reload, esp_desk_close);
   g_test_add("/window/imported-file", Desk, NULL, esp_desk_open, test_imported_file, esp_desk_close);

@@ -84,7 +84,7 @@ static char *word_error(const EspOutcome *outcome) {
 
 static void show_status(EspCanvas *self, const EspOutcome *outcome) {
   g_autofree char *whole = word_error(outcome);
-  g_autofree char *text = esp_abridge(whole);
+  g_autofree char *text = esp_abridge(whole, ESP_LONGEST_MESSAGE);
   g_autofree char *markup = g_markup_escape_text(text, -1);
   gboolean ours = outcome->error->domain == ESP_ERROR, stopped = ours && outcome->error->code == ESP_ERROR_CANCELLED;
   const char *title = stopped                                                  ? _("Stopped")

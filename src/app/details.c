@@ -129,7 +129,7 @@ static void add_problem(EspDetails *self, EspArena *arena, const EspWorkspace *w
     /* Translators: the kind of a failed check, such as Undeclared, and then its message. */
     place = esp_arena_printf(arena, _("Line %u, %s: %s"), line, finding->kind, finding->message);
   GtkWidget *row =
-      esp_row_append(self->problems, &(EspRow){ESP_ROW_TEXT, esp_shorten_text(arena, place, LONGEST_LINE)});
+      esp_row_append(self->problems, &(EspRow){ESP_ROW_TEXT, esp_shorten_text(arena, place, ESP_LONGEST_MESSAGE)});
   if (finding != NULL)
     esp_row_set_link(GTK_LIST_BOX_ROW(row), (EspTag){ESP_TAG_INSTANCE, finding->instance});
   GtkWidget *icon =

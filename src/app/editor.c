@@ -1,5 +1,6 @@
 #include "app/editor.h"
 
+#include "app/clipboard.h"
 #include "app/findbar.h"
 #include "app/veil.h"
 
@@ -125,7 +126,8 @@ static gboolean on_tooltip(EspEditor *self, int x, int y, gboolean by_keyboard, 
   ESP_EACH (diagnostic, &self->model->latest->workspace->run->diagnostics)
     if (diagnostic->span.source == self->kind && diagnostic->span.start <= offset &&
         offset < MAX(diagnostic->span.end, diagnostic->span.start + 1)) {
-      gtk_tooltip_set_text(tooltip, diagnostic->message);
+      g_autofree char *message = esp_abridge(diagnostic->message, ESP_LONGEST_MESSAGE);
+      gtk_tooltip_set_text(tooltip, message);
       return TRUE;
     }
   return FALSE;
@@ -210,6 +212,7 @@ static void esp_editor_init(EspEditor *self) {
   gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(self->buffer), FALSE);
   esp_listen(self->buffer, "changed", on_changed, self);
   esp_veil_long_lines(self->buffer, self->veil_notice);
+  esp_clipboard_keep_plain(self->view);
   esp_find_bar_bind(self->find_bar, self->view);
   esp_listen(adw_style_manager_get_default(), "notify::dark", follow_theme, self);
   esp_listen(adw_style_manager_get_default(), "notify::high-contrast", follow_theme, self);

@@ -13,7 +13,7 @@ void esp_rows_empty(GtkListBox *list) {
 }
 
 GtkWidget *esp_row_label_new(const char *text, const char *style, double xalign) {
-  g_autofree char *abridged = esp_abridge(text);
+  g_autofree char *abridged = esp_abridge(text, ESP_LONGEST_ROW);
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", abridged, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                   "xalign", xalign, "yalign", 0.0, "hexpand", TRUE, NULL);
   if (style != NULL)
@@ -66,7 +66,7 @@ static gboolean on_link(EspModel *model, const char *address, GtkLabel *label) {
 }
 
 static void add_markup(GString *markup, const EspRow *row, guint32 index) {
-  g_autofree char *abridged = esp_abridge(row->text);
+  g_autofree char *abridged = esp_abridge(row->text, ESP_LONGEST_MESSAGE);
   g_autoptr(GString) whole = g_string_new(abridged);
   g_string_replace(whole, " ", "\u00a0", 0); /* lines break between the rows, and not inside one */
   g_autofree char *text = g_markup_escape_text(whole->str, -1);

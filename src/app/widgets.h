@@ -34,16 +34,17 @@ static inline void esp_add_shortcut(GtkEventController *controller, const char *
   gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
 }
 
-/* For a label, which Pango lays out whole however little of it shows. The text may be NULL. */
-static inline char *esp_abridge(const char *text) {
-  enum { LONGEST = 4000 }; /* bytes */
-  if (text == NULL || strnlen(text, LONGEST + 1) <= LONGEST)
+enum { ESP_LONGEST_MESSAGE = 600, ESP_LONGEST_ROW = 4000 }; /* bytes */
+
+/* For a label: Pango takes quadratic time to wrap a long word. The text may be NULL. */
+static inline char *esp_abridge(const char *text, gsize most) {
+  if (text == NULL || strnlen(text, most + 1) <= most)
     return g_strdup(text);
-  return g_strdup_printf("%.*s…", (int)(g_utf8_prev_char(text + LONGEST + 1) - text), text);
+  return g_strdup_printf("%.*s…", (int)(g_utf8_prev_char(text + most + 1) - text), text);
 }
 
 static inline void esp_label_set(GtkLabel *label, const char *text) {
-  g_autofree char *abridged = esp_abridge(text);
+  g_autofree char *abridged = esp_abridge(text, ESP_LONGEST_MESSAGE);
   gtk_label_set_text(label, abridged);
 }
 
