@@ -152,17 +152,17 @@ static void time_moves(void (*move)(int i)) {
 
 /* The editor measures its lines in the background, and that is timed with the pasting. */
 static void await_quiet(void) {
-  do
-    await_painting();
-  while (g_main_context_iteration(NULL, FALSE) && g_main_context_iteration(NULL, FALSE) &&
-         g_main_context_pending(NULL));
+  guint n_rings[] = {0};
+  g_idle_add_once((GSourceOnceFunc)esp_count_call, n_rings);
+  while (*n_rings == 0)
+    g_main_context_iteration(NULL, TRUE);
 }
 
 static void time_steps(void) {
   static const struct {
     const EspView *view;
     gsize n_statements; /* for about 100,000 steps */
-  } traces[] = {{&esp_tree_view, 9100}, {&esp_dependencies_view, 4550}};
+  } traces[] = {{&esp_tree_view, 9100}, {&esp_dependencies_view, 5560}};
   for (gsize scale = 1; scale <= 10; scale *= 10)
     for (gsize i = 0; i < G_N_ELEMENTS(traces); i++) {
       g_autofree char *program = repeat("", statement, scale * traces[i].n_statements);
