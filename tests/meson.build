@@ -46,13 +46,19 @@ if gui
     args: executable('test-export-window', 'test-export-window.c', 'driver.c', dependencies: [support_dep, app_dep]),
     kwargs: test_options,
   )
+  test('monkey', find_program('on-screen'),
+    args: [executable('test-monkey', 'test-monkey.c', 'driver.c', dependencies: [support_dep, app_dep]), '1', '2', '3'],
+    priority: 1,
+    kwargs: test_options,
+  )
+  benchmark('window', find_program('on-screen'),
+    args: executable('bench-window', 'bench/window.c', 'bench/stopwatch.c', 'driver.c', dependencies: [support_dep, app_dep]),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_TEST_BUILDDIR': meson.project_build_root()},
+    depends: [layout, schemas],
+    timeout: 900,
+  )
 endif
 test('export', find_program('test_export.py'), args: cli, kwargs: test_options)
-test('monkey', find_program('on-screen'),
-  args: [executable('test-monkey', 'test-monkey.c', 'driver.c', dependencies: [support_dep, app_dep]), '1', '2', '3'],
-  priority: 1,
-  kwargs: test_options,
-)
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
 test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
 test('robustness', find_program('test_robustness.py'), args: cli, kwargs: test_options)
@@ -69,9 +75,3 @@ benchmark('parallel', executable('bench-parallel', 'bench/parallel.c', dependenc
 benchmark('ladder', executable('bench-ladder', 'bench/ladder.c', dependencies: workspace_dep))
 benchmark('pascal', find_program('bench/pascal.py'), args: cli, timeout: 600)
 benchmark('parsers', find_program('bench/parsers.py'), args: cli, timeout: 1200)
-benchmark('window', find_program('on-screen'),
-  args: executable('bench-window', 'bench/window.c', 'bench/stopwatch.c', 'driver.c', dependencies: [support_dep, app_dep]),
-  env: {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_TEST_BUILDDIR': meson.project_build_root()},
-  depends: [layout, schemas],
-  timeout: 900,
-)

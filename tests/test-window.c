@@ -388,7 +388,9 @@ static gboolean is_kept(const char *text) {
   for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;) {
     g_autofree char *file = g_build_filename(path, name, NULL);
     g_autofree char *contents = NULL;
-    if (g_file_get_contents(file, &contents, NULL, NULL) && strstr(contents, text) != NULL)
+    /* A copy that is still being written has another suffix. */
+    if (g_str_has_suffix(name, ".ini") && g_file_get_contents(file, &contents, NULL, NULL) &&
+        strstr(contents, text) != NULL)
       return TRUE;
   }
   return FALSE;

@@ -176,26 +176,8 @@ void esp_editor_bind(EspEditor *self, EspModel *model, EspSourceKind kind) {
   esp_listen(self->view, "query-tooltip", on_tooltip, self);
 }
 
-static gboolean thaw(void *adjustment) {
-  g_object_thaw_notify(adjustment);
-  return G_SOURCE_REMOVE;
-}
-
-/* A text view may measure its lines as it paints, when it is too late to lay out its scroll bars, and GTK then warns.
- * So they hear of it after the frame. */
-static void esp_editor_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
-  GtkScrollable *view = GTK_SCROLLABLE(ESP_EDITOR(widget)->view);
-  GtkAdjustment *adjustments[] = {gtk_scrollable_get_hadjustment(view), gtk_scrollable_get_vadjustment(view)};
-  for (gsize i = 0; i < G_N_ELEMENTS(adjustments); i++) {
-    g_object_freeze_notify(G_OBJECT(adjustments[i]));
-    g_idle_add_full(G_PRIORITY_HIGH, thaw, g_object_ref(adjustments[i]), g_object_unref);
-  }
-  GTK_WIDGET_CLASS(esp_editor_parent_class)->snapshot(widget, snapshot);
-}
-
 static void esp_editor_class_init(EspEditorClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-  widget_class->snapshot = esp_editor_snapshot;
   g_type_ensure(GTK_SOURCE_TYPE_VIEW);
   g_type_ensure(ESP_TYPE_FIND_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, ESP_RESOURCES "/editor.ui");
