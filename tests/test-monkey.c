@@ -176,8 +176,9 @@ static GtkTextBuffer *place_cursor(Monkey *monkey) {
   GtkTextIter start, end;
   act(monkey, "edit", g_variant_new_uint32(kind));
   gtk_text_buffer_get_iter_at_offset(buffer, &start, roll(monkey, gtk_text_buffer_get_char_count(buffer) + 1));
+  gtk_text_iter_backward_cursor_position(&start); /* no user can stand between CR and LF */
   end = start;
-  gtk_text_iter_forward_chars(&end, roll(monkey, 2) == 0 ? 0 : roll(monkey, 12));
+  gtk_text_iter_forward_cursor_positions(&end, roll(monkey, 2) == 0 ? 0 : roll(monkey, 12));
   gtk_text_buffer_select_range(buffer, &start, &end);
   return buffer;
 }
