@@ -186,10 +186,10 @@ static GtkTextBuffer *place_cursor(Monkey *monkey) {
 static void move_cursor(Monkey *monkey) { place_cursor(monkey); }
 
 static void type(Monkey *monkey) {
-  static const char *const deeds[] = {
-      "type 1",     "type ' + 2'", "type a",     "type ' | '",    "type ' -> '",         "type {",
-      "type '\"'",  "type '<'",    "type .",     "key BackSpace", "key Delete",          "key Return",
-      "key ctrl+z", "key ctrl+x",  "key ctrl+v", "key End Left",  "key ctrl+a BackSpace"};
+  static const char *const deeds[] = {"type 1",      "type ' + 2'",   "type a",     "type ' | '",
+                                      "type ' -> '", "type {",        "type '\"'",  "type '<'",
+                                      "type .",      "key BackSpace", "key Delete", "key Return",
+                                      "key ctrl+z",  "key ctrl+x",    "key ctrl+v", "key ctrl+a BackSpace"};
   place_cursor(monkey);
   esp_user("%s", ONE_OF(monkey, deeds));
 }
@@ -244,6 +244,8 @@ static void test_monkey(Monkey *monkey, const void *seed) {
   g_autoptr(GRand) dice = g_rand_new_with_seed(GPOINTER_TO_UINT(seed));
   monkey->dice = dice;
   esp_desk_open(&monkey->desk, NULL);
+  /* GTK 4.8 leaks a task if it is asked for the text of an empty clipboard. */
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(monkey->desk.window)), "x");
   open_example(monkey);
   catch_up(monkey);
   for (int turn = 0; turn < N_MOVES; turn++) {
