@@ -61,7 +61,7 @@ endif
 test('export', find_program('test_export.py'), args: cli, kwargs: test_options)
 test('cli', find_program('test_cli.py'), args: cli, kwargs: test_options)
 test('semantics', find_program('test_semantics.py'), args: cli, kwargs: test_options)
-test('robustness', find_program('test_robustness.py'), args: cli, kwargs: test_options)
+test('robustness', find_program('test_robustness.py'), args: cli, priority: 1, kwargs: test_options)
 test('imports', find_program('test_imports.py'), args: cli, kwargs: test_options)
 test('translations', find_program('test_translations.py'), args: cli, kwargs: test_options + {'depends': [programs, catalogues]})
 test('install', find_program('test_install.py'),

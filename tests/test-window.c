@@ -311,6 +311,8 @@ static void test_long_line(Desk *desk, const void *unused) {
   g_assert_false(gtk_widget_get_visible(notice));
   esp_user("key ctrl+v");
   esp_await(holds(desk, ESP_SOURCE_PROGRAM, line) && esp_desk_says(desk, "E.val = 66"));
+  /* GTK 4.8 leaks a list when another process, as in the test of a crash, asks what the clipboard holds. */
+  gdk_clipboard_set_content(gtk_widget_get_clipboard(GTK_WIDGET(desk->window)), NULL);
 }
 
 static void test_bad_files(Desk *desk, const void *unused) {
