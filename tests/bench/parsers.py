@@ -50,8 +50,8 @@ ROWS: list[tuple[str, Workload, int, str]] = [
     ("Earley, on right recursion", repeated("S -> a S | a", "a"), 300_000, "parse --parser earley --trees 0"),
     ("Earley, counting the trees of `E -> E + E`", repeated("E -> E + E | n", "n+", "n"), 60, "parse --parser earley --trees 0"),
     ("GLR, counting those of `S -> S S S` and `S S`", repeated("S -> S S S | S S | b", "b"), 16, "parse --parser glr --trees 0"),
-    ("CYK, recognising", BRACKETS, 1600, "parse --parser cyk --recognize"),
-    ("Valiant, recognising", BRACKETS, 1600, "parse --parser valiant --recognize"),
+    ("CYK, recognising", BRACKETS, 160, "parse --parser cyk --recognize"),
+    ("Valiant, recognising", BRACKETS, 160, "parse --parser valiant --recognize"),
     ("The LALR table, by rules", levels, 300, "table --kind lalr"),
     ("Parsing and evaluating two attributes", arithmetic(NESTING), 10**6, "eval"),
 ]
