@@ -17,7 +17,6 @@ struct _EspEditor {
   EspSourceKind kind;
   GtkSourceLanguage *language;
   GtkTextTag *tags[N_TAGS];
-  gboolean measuring;
   GtkTextMark *sight;        /* what to scroll to; a mark works before the lines have been measured */
   gboolean pointing, moving; /* the model is moving the cursor; the user is */
   EspTag selection;
@@ -176,28 +175,32 @@ void esp_editor_bind(EspEditor *self, EspModel *model, EspSourceKind kind) {
   esp_listen(self->view, "query-tooltip", on_tooltip, self);
 }
 
+static gboolean thaw(void *adjustment) {
+  g_object_thaw_notify(adjustment);
+  return G_SOURCE_REMOVE;
+}
+
+/* A text view may measure its lines as it paints, when it is too late to lay out its scroll bars, and GTK then warns.
+ * So they hear of it after the frame. */
+static void esp_editor_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
+  GtkScrollable *view = GTK_SCROLLABLE(ESP_EDITOR(widget)->view);
+  GtkAdjustment *adjustments[] = {gtk_scrollable_get_hadjustment(view), gtk_scrollable_get_vadjustment(view)};
+  for (gsize i = 0; i < G_N_ELEMENTS(adjustments); i++) {
+    g_object_freeze_notify(G_OBJECT(adjustments[i]));
+    g_idle_add_full(G_PRIORITY_HIGH, thaw, g_object_ref(adjustments[i]), g_object_unref);
+  }
+  GTK_WIDGET_CLASS(esp_editor_parent_class)->snapshot(widget, snapshot);
+}
+
 static void esp_editor_class_init(EspEditorClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  widget_class->snapshot = esp_editor_snapshot;
   g_type_ensure(GTK_SOURCE_TYPE_VIEW);
   g_type_ensure(ESP_TYPE_FIND_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, ESP_RESOURCES "/editor.ui");
   gtk_widget_class_bind_template_child(widget_class, EspEditor, view);
   gtk_widget_class_bind_template_child(widget_class, EspEditor, find_bar);
   gtk_widget_class_bind_template_child(widget_class, EspEditor, veil_notice);
-}
-
-/* A key that arrives with a frame leaves GTK to measure its line while it paints, too late for the scrollbars, and it
- * warns. Word of a scroll makes it measure at once. */
-static gboolean measure_lines(GtkWidget *view, GdkFrameClock *clock, void *self) {
-  ESP_EDITOR(self)->measuring = FALSE;
-  g_signal_emit_by_name(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view)), "value-changed");
-  return G_SOURCE_REMOVE;
-}
-
-static void on_changed(EspEditor *self) {
-  if (!self->measuring)
-    gtk_widget_add_tick_callback(GTK_WIDGET(self->view), measure_lines, self, NULL);
-  self->measuring = TRUE;
 }
 
 static void esp_editor_init(EspEditor *self) {
@@ -210,7 +213,6 @@ static void esp_editor_init(EspEditor *self) {
   gtk_text_buffer_get_start_iter(self->buffer, &start);
   self->sight = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
   gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(self->buffer), FALSE);
-  esp_listen(self->buffer, "changed", on_changed, self);
   esp_veil_long_lines(self->buffer, self->veil_notice);
   esp_clipboard_keep_plain(self->view);
   esp_find_bar_bind(self->find_bar, self->view);
