@@ -293,6 +293,22 @@ static char *visible_program(Desk *desk) {
   return gtk_text_iter_get_visible_text(&start, &end);
 }
 
+/* As from the command line, the text arrives before the window's first frame. */
+static void test_opens_at_the_top(Desk *desk, const void *unused) {
+  g_autofree char *path = g_test_build_filename(G_TEST_DIST, "../examples/binary.ag", NULL);
+  GdkRectangle sight;
+  g_application_activate(g_application_get_default());
+  desk->window = ESP_WINDOW(gtk_application_get_windows(GTK_APPLICATION(g_application_get_default()))->data);
+  desk->model = desk->window->model;
+  g_object_add_weak_pointer(G_OBJECT(desk->window), (void **)&desk->window);
+  g_assert_true(esp_window_open(desk->window, ESP_SOURCE_GRAMMAR, path, NULL));
+  esp_window_begin(desk->window, NULL, ESP_NONE, TRUE);
+  esp_focus_window(GTK_WINDOW(desk->window));
+  esp_await(esp_desk_says(desk, "13.25"));
+  gtk_text_view_get_visible_rect(esp_editor_get_view(desk->window->grammar_editor), &sight);
+  g_assert_cmpint(sight.y, <=, 0);
+}
+
 static void test_long_line(Desk *desk, const void *unused) {
   GtkWidget *notice =
       esp_find_widget(desk->window->program_editor, "label", "Long lines are shown only near the cursor");
@@ -487,6 +503,7 @@ int main(int argc, char **argv) {
   g_test_add("/window/pin-follows-cursor", Desk, NULL, esp_desk_open, test_pin_follows_cursor, esp_desk_close);
   g_test_add("/window/one-line", Desk, NULL, esp_desk_open, test_one_line, esp_desk_close);
   g_test_add("/window/open-and-sort", Desk, NULL, esp_desk_open, test_open_and_sort, esp_desk_close);
+  g_test_add("/window/opens-at-the-top", Desk, NULL, NULL, test_opens_at_the_top, esp_desk_close);
   g_test_add("/window/long-line", Desk, NULL, esp_desk_open, test_long_line, esp_desk_close);
   g_test_add("/window/bad-files", Desk, NULL, esp_desk_open, test_bad_files, esp_desk_close);
   g_test_add("/window/save-and-reload", Desk, NULL, esp_desk_open, test_save_and_reload, esp_desk_close);
